@@ -1,0 +1,30 @@
+/** Runs the built command in scratch folders, as a user would. */
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const SOMA = fileURLToPath(new URL("../dist/soma.js", import.meta.url));
+
+/** A folder holding `files`, removed when the test ends. */
+export function folder(files: Record<string, string | Uint8Array> = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "soma-")));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  return root;
+}
+
+export function soma(cwd: string, args: string[], options: { input?: string; env?: NodeJS.ProcessEnv } = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [SOMA, ...args], {
+    cwd,
+    encoding: "utf8",
+    input: options.input ?? "",
+    env: { PATH: process.env.PATH, ...options.env },
+  });
+  return { status, stdout, stderr };
+}

@@ -1,0 +1,75 @@
+/** Source text as it was saved, and positions in it. Offsets count UTF-16 units, as editors do. */
+
+export const BYTE_ORDER_MARK = "\uFEFF";
+
+export interface Span {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A place as people count it: from 1, with columns in characters. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export class SourceFile {
+  #lineStarts: number[] | undefined;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {}
+
+  /** The line, counted from 1, that holds `offset`. */
+  lineAt(offset: number): number {
+    const starts = this.#starts();
+    let low = 0;
+    let high = starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >>> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  /** A line without its ending, and without the byte order mark. */
+  line(number: number): Span {
+    const starts = this.#starts();
+    const start = starts[number - 1] ?? this.text.length;
+    let end = starts[number] ?? this.text.length;
+    if (end > start && this.text[end - 1] === "\n") end--;
+    if (end > start && this.text[end - 1] === "\r") end--;
+    return { file: this, start, end };
+  }
+
+  #starts(): number[] {
+    if (this.#lineStarts) return this.#lineStarts;
+    const starts = [this.text.startsWith(BYTE_ORDER_MARK) ? 1 : 0];
+    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    this.#lineStarts = starts;
+    return starts;
+  }
+}
+
+export function textOf(span: Span): string {
+  return span.file.text.slice(span.start, span.end);
+}
+
+/** The text of a span on one line, the same however the file was indented or saved. */
+export function oneLineTextOf(span: Span): string {
+  return textOf(span)
+    .split("\n")
+    .map((line) => line.trim())
+    .join(" ");
+}
+
+export function locate({ file, start }: Span): Location {
+  const line = file.lineAt(start);
+  const before = file.text.slice(file.line(line).start, start);
+  const surrogatePairs = before.match(/[\u{10000}-\u{10FFFF}]/gu)?.length ?? 0;
+  return { file: file.path, line, column: before.length - surrogatePairs + 1 };
+}

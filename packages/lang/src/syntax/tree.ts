@@ -1,0 +1,3 @@
+/** The whole syntax tree, for importing as one namespace. */
+export type * from "./code";
+export type * from "./declarations";

@@ -1,0 +1,24 @@
+/** Errors that a Soma program raises or runs into. */
+import type { Location } from "@soma/lang";
+
+export class SomaError extends Error {
+  override readonly name = "SomaError";
+  /** Where in the program it was raised; absent if no Soma code was running. */
+  location: Location | undefined;
+
+  constructor(
+    /** What callers branch on, such as `invariant` or the tag of a `require`. */
+    readonly kind: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Ends the invocation whatever `try` surrounds it: stack overflow, a passed deadline, lost storage. */
+export class FatalError extends SomaError {}
+
+export function raise(kind: string, message: string): never {
+  throw new SomaError(kind, message);
+}

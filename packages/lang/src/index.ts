@@ -1,1 +1,47 @@
-export {};
+export { type Builtin, type BuiltinEffect, type BuiltinForm, takesArguments } from "./builtins/builtin";
+export { BUILTINS } from "./builtins/table";
+export { type Checked, check } from "./check";
+export { DIAGNOSTIC_AREAS, type DiagnosticCode } from "./diagnostics/catalog";
+export type { DiagnosticDefinition, Severity } from "./diagnostics/definition";
+export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";
+export { nearest } from "./diagnostics/nearest";
+export { type Colours, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
+export type { Diagnostic, RelatedSpan } from "./diagnostics/reporter";
+export { lambdaArgumentOf } from "./effects/call-graph";
+export type { Effects } from "./effects/effects";
+export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
+export {
+  type Binding,
+  type Body,
+  type CallSite,
+  type CallTarget,
+  type EmitSite,
+  type Local,
+  outermostBody,
+  type SlotAccess,
+  staticTargetOf,
+  type TransitionSite,
+  type WriteFact,
+} from "./model/body";
+export {
+  acceptsArguments,
+  type Cell,
+  type Edge,
+  type Handler,
+  type Invariant,
+  type Machine,
+  machineFor,
+  type Program,
+  qualifiedName,
+  type Slot,
+  type SumType,
+  sectionsOf,
+  type TestRule,
+  typeText,
+  type VariantDefinition,
+} from "./model/program";
+export { findCellFiles, findEntry, findPrograms } from "./project/discover";
+export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
+export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
+export type * as syntax from "./syntax/tree";
+export { type CodeNode, walk } from "./syntax/walk";

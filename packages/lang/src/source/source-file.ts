@@ -1,4 +1,5 @@
 /** Source text as it was saved, and positions in it. Offsets count UTF-16 units, as editors do. */
+import { lastAtOrBefore } from "./search";
 
 export const BYTE_ORDER_MARK = "\uFEFF";
 
@@ -25,15 +26,7 @@ export class SourceFile {
 
   /** The line, counted from 1, that holds `offset`. */
   lineAt(offset: number): number {
-    const starts = this.#starts();
-    let low = 0;
-    let high = starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
+    return Math.max(lastAtOrBefore(this.#starts(), offset), 0) + 1;
   }
 
   /** A line without its ending, and without the byte order mark. */

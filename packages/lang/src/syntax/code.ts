@@ -241,13 +241,7 @@ export interface ExpressionStatement extends Node {
 }
 
 export type Pattern =
-  | WildcardPattern
-  | BindingPattern
-  | LiteralPattern
-  | RangePattern
-  | PrefixPattern
-  | MapPattern
-  | VariantPattern;
+  WildcardPattern | BindingPattern | LiteralPattern | RangePattern | PrefixPattern | MapPattern | VariantPattern;
 
 export interface WildcardPattern extends Node {
   readonly kind: "wildcard";

@@ -1,0 +1,29 @@
+import { diagnosticToJson } from "@soma/lang";
+import { Exit, type ExitCode } from "../exit";
+import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics } from "../load";
+import { coloursFor, counted, print, printJson } from "../output";
+
+export function check(path: string | undefined, options: { json?: boolean }): ExitCode {
+  const entries = entriesAt(path);
+  if (entries.length === 0) throw noProgramAt(path);
+  // Programs that share an import or a soma.toml would each repeat its diagnostics.
+  const found = entries.flatMap((entry) => checkEntry(entry).diagnostics);
+  const diagnostics = [...new Map(found.map((each) => [JSON.stringify(diagnosticToJson(each)), each])).values()];
+  const errors = errorsIn(diagnostics).length;
+  if (options.json) {
+    printJson({ ok: errors === 0, programs: entries, diagnostics: diagnostics.map(diagnosticToJson) });
+  } else {
+    printDiagnostics(diagnostics);
+    print(summary(entries.length, errors, diagnostics.length - errors));
+  }
+  return errors === 0 ? Exit.passed : Exit.failed;
+}
+
+function summary(programs: number, errors: number, warnings: number): string {
+  const { green, red } = coloursFor(process.stdout);
+  const counts = [
+    errors > 0 ? counted(errors, "error") : counted(programs, "program"),
+    ...(warnings > 0 ? [counted(warnings, "warning")] : []),
+  ];
+  return `${errors > 0 ? red("CHECK FAILED") : green("CHECK OK")} — ${counts.join(", ")}`;
+}

@@ -1,0 +1,52 @@
+/** From a path on the command line to checked programs. */
+import { type Checked, check, type Diagnostic, diskFiles, findEntry, findPrograms, renderDiagnostic } from "@soma/lang";
+import { coloursFor, counted, printAside, Refusal } from "./output";
+
+// Importing `node:fs` as a module would load its promise and stream halves too.
+export const disk = diskFiles(process.getBuiltinModule("node:fs"));
+
+export function isFolder(path: string): boolean {
+  return disk.list(path) !== undefined;
+}
+
+/** A file is itself and a folder is all its programs. No path is the project's entry, else all programs here. */
+export function entriesAt(path: string | undefined): string[] {
+  if (path !== undefined) return isFolder(path) ? findPrograms(path, disk) : [path];
+  const entry = findEntry(".", disk);
+  return entry === undefined ? findPrograms(".", disk) : [entry];
+}
+
+/** For commands that work on exactly one program. */
+export function soleEntryAt(path = "."): string {
+  if (!isFolder(path)) return path;
+  const declared = findEntry(path, disk);
+  const [entry, ...others] = declared === undefined ? findPrograms(path, disk) : [declared];
+  if (entry === undefined) throw noProgramAt(path);
+  if (others.length === 0) return entry;
+  throw new Refusal(`there are ${others.length + 1} programs in \`${path}\`. Name one, such as \`${entry}\`.`);
+}
+
+export function noProgramAt(path = "."): Refusal {
+  return new Refusal(`there is no .cell file in \`${path}\`. Name one, or start a project with \`soma init\`.`);
+}
+
+export function checkEntry(entry: string): Checked {
+  return check(entry, disk);
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) printAside(`${renderDiagnostic(diagnostic, coloursFor(process.stderr))}\n`);
+}
+
+export function errorsIn(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => severity === "error");
+}
+
+/** The program, if it passes the check. Warnings are left to `soma check`. */
+export function loadValid(entry: string): Checked["program"] {
+  const { program, diagnostics } = checkEntry(entry);
+  if (program.valid) return program;
+  const errors = errorsIn(diagnostics);
+  printDiagnostics(errors);
+  throw new Refusal(`\`${entry}\` has ${counted(errors.length, "error")}.`);
+}

@@ -1,0 +1,57 @@
+/** Which programs a path on the command line stands for. */
+import { join } from "pathe";
+import { Reporter } from "../diagnostics/reporter";
+import { append } from "../model/mutable";
+import type { Files } from "./files";
+import { loadModules } from "./imports";
+import { declaredEntry, findProject, namesIn } from "./project";
+
+const USUAL_ENTRIES = ["app.cell", "main.cell"];
+
+/** A project's entry file: the one that `soma.toml` names, else `app.cell`, else `main.cell`. */
+export function findEntry(folder: string, files: Files): string | undefined {
+  const names = namesIn(folder, files) ?? [];
+  const usual = USUAL_ENTRIES.find((name) => names.includes(name));
+  return declaredEntry(folder, files) ?? (usual && join(folder, usual));
+}
+
+/** Every `.cell` file under a folder, in name order. Hidden folders and `node_modules` are left out. */
+export function findCellFiles(folder: string, files: Files): string[] {
+  const visited = new Set<string>();
+  const under = (path: string): string[] => {
+    const names = namesIn(path, files);
+    if (!names) return path.endsWith(".cell") ? [path] : [];
+    if (visited.has(files.identify(path))) return [];
+    visited.add(files.identify(path));
+    return names.filter(isSearched).flatMap((name) => under(join(path, name)));
+  };
+  return under(folder);
+}
+
+/** The entry files under a folder: its `.cell` files, but for those that are part of another one's program. */
+export function findPrograms(folder: string, files: Files): string[] {
+  const paths = findCellFiles(folder, files);
+  const imports = new Map(paths.map((path) => [files.identify(path), filesOf(path, files)]));
+  const importers = new Map<string, string[]>();
+  for (const [entry, parts] of imports) {
+    for (const part of parts) append(importers, part, entry);
+  }
+  const order = new Map([...imports.keys()].map((id, index) => [id, index]));
+  // Of files that import each other, the first stands for them all.
+  const covers = (importer: string, id: string): boolean =>
+    !imports.get(id)?.has(importer) || (order.get(importer) ?? 0) < (order.get(id) ?? 0);
+  return paths.filter((path) => {
+    const id = files.identify(path);
+    return !importers.get(id)?.some((importer) => covers(importer, id));
+  });
+}
+
+function filesOf(entry: string, files: Files): Set<string> {
+  const ignored = new Reporter();
+  const { modules } = loadModules(entry, findProject(entry, files, ignored), files, ignored);
+  return new Set(modules.map(({ module }) => files.identify(module.file.path)));
+}
+
+function isSearched(name: string): boolean {
+  return !name.startsWith(".") && name !== "node_modules";
+}

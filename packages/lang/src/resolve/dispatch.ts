@@ -1,0 +1,84 @@
+/** The handlers that run without being called by name: listeners, delegates, tools, and a horde's tasks. */
+import type { Cell, Handler } from "../model/program";
+import type { Expression } from "../syntax/code";
+import type { Context } from "./context";
+import { isDefined, namedCell } from "./names";
+import { handlersNamed } from "./targets";
+
+/** The emitting cell listens too, unless the emitting handler is that very listener. */
+export function listenersOf(event: string, { declarations, cell, scope }: Context): readonly Handler[] {
+  const own = cell.handlers.get(event);
+  const listeners = declarations.handlersByName.get(event) ?? [];
+  const all = own && cell.kind === "test" ? [...listeners, own] : listeners;
+  return all.filter((listener) => listener.body !== scope.outermost.body);
+}
+
+export function dispatchesOf(builtin: string, args: readonly Expression[], context: Context): readonly Handler[] {
+  switch (builtin) {
+    case "delegate":
+      return matchingHandlers(textOf(args[0]), textOf(args[1]), context);
+    case "think":
+    case "think_json":
+      return toolsOf(context.cell);
+    case "vote":
+      return referencedHandlers(args[0], context);
+    case "horde":
+      return [...referencedHandlers(args[0], context), ...callbacksIn(args[2], context)];
+    default:
+      return [];
+  }
+}
+
+/** Whether the first argument of `horde` or `vote` names a handler, and so is not to be evaluated. */
+export function isHandlerReference(expression: Expression, context: Context): boolean {
+  if (expression.kind === "field")
+    return namedCell(expression.receiver, context)?.handlers.has(expression.name.text) ?? false;
+  return (
+    expression.kind === "name" && !isDefined(expression, context) && handlersNamed(expression.text, context).length > 0
+  );
+}
+
+function referencedHandlers(expression: Expression | undefined, context: Context): readonly Handler[] {
+  const [first, second] = referenceText(expression, context)?.split(".") ?? [];
+  if (second !== undefined) return matchingHandlers(first, second, context);
+  return first === undefined
+    ? matchingHandlers(undefined, undefined, context)
+    : handlersNamed(first, context).slice(0, 1);
+}
+
+function referenceText(expression: Expression | undefined, context: Context): string | undefined {
+  if (!expression || !isHandlerReference(expression, context)) return textOf(expression);
+  if (expression.kind === "name") return expression.text;
+  return expression.kind === "field" && expression.receiver.kind === "name"
+    ? `${expression.receiver.text}.${expression.name.text}`
+    : undefined;
+}
+
+const CALLBACK_OPTIONS: ReadonlySet<string | undefined> = new Set(["on_result", "apply", "on_error", "on_done"]);
+
+function callbacksIn(options: Expression | undefined, context: Context): readonly Handler[] {
+  if (!options) return [];
+  const owner = context.cell.name;
+  if (options.kind !== "call" || options.name.text !== "map") return matchingHandlers(owner, undefined, context);
+  return options.arguments.flatMap((value, index) => {
+    const isCallback = index % 2 === 1 && CALLBACK_OPTIONS.has(textOf(options.arguments[index - 1]));
+    return isCallback ? matchingHandlers(owner, textOf(value), context) : [];
+  });
+}
+
+/** A name that is computed matches all. */
+function matchingHandlers(cellName: string | undefined, name: string | undefined, context: Context): Handler[] {
+  const { cells } = context.declarations;
+  const candidates = cellName === undefined ? [...cells.values()] : [cells.get(cellName) ?? []].flat();
+  return candidates
+    .filter((cell) => cell.kind !== "test" || cell === context.cell)
+    .flatMap((cell) => (name === undefined ? [...cell.handlers.values()] : (cell.handlers.get(name) ?? [])));
+}
+
+function toolsOf(cell: Cell): Handler[] {
+  return cell.face.flatMap((member) => (member.kind === "tool" ? (cell.handlers.get(member.name.text) ?? []) : []));
+}
+
+function textOf(expression: Expression | undefined): string | undefined {
+  return expression?.kind === "string" ? expression.value : undefined;
+}

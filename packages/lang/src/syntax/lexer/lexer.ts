@@ -1,0 +1,228 @@
+/** Text to tokens. After reporting what it cannot accept, it goes on with the closest thing that it can. */
+import type { Reporter } from "../../diagnostics/reporter";
+import type { SourceFile, Span } from "../../source/source-file";
+import { type MappedText, slice } from "./mapped-text";
+import { scanNumber } from "./numbers";
+import { applyEscapes, trimLongString } from "./strings";
+import { RESERVED_WORDS, type Token, type TokenValue } from "./token";
+
+export interface Lexed {
+  /** The last one has kind `end`. */
+  readonly tokens: readonly Token[];
+  readonly comments: readonly Span[];
+  /** Whether an unclosed string or comment, or too many errors, hid the rest of the text. */
+  readonly truncated: boolean;
+}
+
+const WORD: TokenValue = { kind: "word", value: undefined };
+const RESERVED: TokenValue = { kind: "reserved", value: undefined };
+const SYMBOL: TokenValue = { kind: "symbol", value: undefined };
+
+const BLANKS = /\s+/y;
+const ASCII_WORD = /\w+/y;
+const FOREIGN_LETTERS = /[\p{L}\p{M}\w]{1,200}/uy;
+const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.,:()[\]{}&|]/y;
+const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`/y;
+const COMMENT_BRACKET = /\/\*|\*\//g;
+const QUOTE_OR_ESCAPE = /"|\\./gs;
+
+/** Operators of other languages: what to write instead, and the tokens to carry on with. */
+const FOREIGN_OPERATORS: ReadonlyMap<string, { readonly instead: string; readonly readAs?: string }> = new Map([
+  ["===", { instead: "`==`", readAs: "==" }],
+  ["!==", { instead: "`!=`", readAs: "!=" }],
+  ["&", { instead: "`&&`, or `band(a, b)` for bits", readAs: "&&" }],
+  ["|", { instead: "`||`, `|>` for a pipe, or `bor(a, b)` for bits", readAs: "||" }],
+  ["**", { instead: "`pow(a, b)`, or `ipow(a, b)` for Ints", readAs: "*" }],
+  ["%=", { instead: "`x = x % y`", readAs: "=" }],
+  ["++", { instead: "`x += 1`" }],
+]);
+
+export function lex(source: MappedText, file: SourceFile, reporter: Reporter): Lexed {
+  return new Lexer(source, file, reporter).run();
+}
+
+class Lexer {
+  readonly #text: string;
+  readonly #tokens: Token[] = [];
+  readonly #comments: Span[] = [];
+  #at = 0;
+  #startsLine = true;
+  #truncated = false;
+
+  constructor(
+    private readonly source: MappedText,
+    private readonly file: SourceFile,
+    private readonly reporter: Reporter,
+  ) {
+    this.#text = source.text;
+  }
+
+  run(): Lexed {
+    while (this.#at < this.#text.length) {
+      if (this.reporter.full) this.#giveUp();
+      else this.#scan();
+    }
+    this.#push({ kind: "end", value: undefined }, "", 0);
+    return { tokens: this.#tokens, comments: this.#comments, truncated: this.#truncated };
+  }
+
+  #scan(): void {
+    const character = this.#text.charAt(this.#at);
+    if (character === " ") this.#at++;
+    else if (isLetter(character)) this.#word(this.#match(ASCII_WORD));
+    else if (character >= "0" && character <= "9") this.#number();
+    else if (character === '"') this.#string();
+    else if (this.#text.startsWith("//", this.#at)) this.#lineComment();
+    else if (this.#text.startsWith("/*", this.#at)) this.#blockComment();
+    else if (!this.#operator() && !this.#blanks()) this.#stray(character);
+  }
+
+  #word(text: string): void {
+    const next = this.#text.charAt(this.#at + text.length);
+    if (next > "~" && this.#match(FOREIGN_LETTERS).length > text.length) this.#foreignWord();
+    else this.#push(RESERVED_WORDS.has(text) ? RESERVED : WORD, text);
+  }
+
+  /** Kept as one name, so that `café` gives one diagnostic. */
+  #foreignWord(): void {
+    const text = this.#match(FOREIGN_LETTERS);
+    this.#unexpected(this.#at + text.search(/\W/));
+    this.#push(WORD, text);
+  }
+
+  #number(): void {
+    const { length, token } = scanNumber(this.#text, this.#at);
+    if (!token) this.reporter.report("number-too-large", this.#span(length), {});
+    this.#push(token ?? { kind: "int", value: 0n }, this.#text.slice(this.#at, this.#at + length));
+  }
+
+  #operator(): boolean {
+    const operator = this.#match(OPERATOR);
+    if (operator === "") return false;
+    const foreign = FOREIGN_OPERATORS.get(operator);
+    if (foreign) {
+      this.reporter.report("foreign-operator", this.#span(operator.length), { operator, instead: foreign.instead });
+    }
+    const text = foreign ? foreign.readAs : operator;
+    if (text === undefined) this.#at += operator.length;
+    else this.#push(SYMBOL, text, operator.length);
+    return true;
+  }
+
+  #blanks(): boolean {
+    const blanks = this.#match(BLANKS);
+    this.#skip(blanks.length);
+    return blanks !== "";
+  }
+
+  #string(): void {
+    const quote = this.#text.startsWith('"""', this.#at) ? '"""' : '"';
+    const start = this.#at + quote.length;
+    const end = quote === '"' ? this.#closingQuote(start) : this.#text.indexOf(quote, start);
+    if (end < 0) {
+      this.reporter.report("unclosed-string", this.#span(quote.length), { quote });
+      this.#giveUp();
+      return;
+    }
+    const raw = slice(this.source, start, end);
+    const value = quote === '"' ? this.#unescaped(raw) : trimLongString(raw);
+    this.#push({ kind: "string", value }, "", end + quote.length - this.#at);
+  }
+
+  #closingQuote(start: number): number {
+    QUOTE_OR_ESCAPE.lastIndex = start;
+    let found = QUOTE_OR_ESCAPE.exec(this.#text);
+    while (found && found[0] !== '"') found = QUOTE_OR_ESCAPE.exec(this.#text);
+    return found?.index ?? -1;
+  }
+
+  #unescaped(raw: MappedText): MappedText {
+    return applyEscapes(raw, (sequence, start) => {
+      const span = { file: this.file, start, end: start + sequence.length };
+      this.reporter.report("invalid-escape", span, { escape: sequence });
+    });
+  }
+
+  #lineComment(): void {
+    const lineEnd = this.#text.indexOf("\n", this.#at);
+    const comment = this.#text.slice(this.#at, lineEnd < 0 ? undefined : lineEnd).trimEnd();
+    this.#comments.push(this.#span(comment.length));
+    this.#at += comment.length;
+  }
+
+  #blockComment(): void {
+    COMMENT_BRACKET.lastIndex = this.#at;
+    let depth = 0;
+    do {
+      const bracket = COMMENT_BRACKET.exec(this.#text);
+      if (!bracket) {
+        this.reporter.report("unclosed-comment", this.#span(2), {});
+        this.#giveUp();
+        return;
+      }
+      depth += bracket[0] === "/*" ? 1 : -1;
+    } while (depth > 0);
+    const length = COMMENT_BRACKET.lastIndex - this.#at;
+    this.#comments.push(this.#span(length));
+    this.#skip(length);
+  }
+
+  #stray(character: string): void {
+    const quoted = this.#match(OTHER_QUOTES);
+    if (quoted !== "") {
+      this.reporter.report("foreign-string", this.#span(quoted.length), {});
+      this.#push({ kind: "string", value: slice(this.source, this.#at, this.#at) }, "", quoted.length);
+    } else if (character === ";") {
+      this.reporter.report("semicolon", this.#span(1), {});
+      this.#at++;
+    } else if (character === "#") {
+      this.reporter.report("foreign-comment", this.#span(1), {});
+      this.#lineComment();
+    } else if (this.#match(FOREIGN_LETTERS) !== "") {
+      this.#foreignWord();
+    } else {
+      this.#at += this.#unexpected(this.#at);
+    }
+  }
+
+  /** Reports the character at `at` and gives its length. */
+  #unexpected(at: number): number {
+    const codePoint = this.#text.codePointAt(at) ?? 0;
+    const text = String.fromCodePoint(codePoint);
+    const number = `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`;
+    const character = /[\p{L}\p{N}\p{P}\p{S}]/u.test(text) && text !== "`" ? `\`${text}\`` : number;
+    this.reporter.report("unexpected-character", this.#span(text.length, at), { character });
+    return text.length;
+  }
+
+  #giveUp(): void {
+    this.#truncated = true;
+    this.#at = this.#text.length;
+  }
+
+  #match(sticky: RegExp): string {
+    sticky.lastIndex = this.#at;
+    return sticky.test(this.#text) ? this.#text.slice(this.#at, sticky.lastIndex) : "";
+  }
+
+  #skip(length: number): void {
+    this.#startsLine ||= this.#text.slice(this.#at, this.#at + length).includes("\n");
+    this.#at += length;
+  }
+
+  #span(length: number, at = this.#at): Span {
+    return { file: this.file, start: this.source.offsetOf(at), end: this.source.offsetOf(at + length) };
+  }
+
+  #push({ kind, value }: TokenValue, text: string, length = text.length): void {
+    const start = this.source.offsetOf(this.#at);
+    this.#at += length;
+    const end = this.source.offsetOf(this.#at);
+    this.#tokens.push({ kind, value, text, start, end, startsLine: this.#startsLine } as Token);
+    this.#startsLine = false;
+  }
+}
+
+function isLetter(character: string): boolean {
+  return (character >= "a" && character <= "z") || (character >= "A" && character <= "Z") || character === "_";
+}

@@ -1,0 +1,48 @@
+/** What a check is, and the questions about a program that several of them ask. */
+import type { Builtin } from "../builtins/builtin";
+import type { Reporter } from "../diagnostics/reporter";
+import { type CallSite, type Local, staticTargetOf } from "../model/body";
+import type { Cell, Handler, Program } from "../model/program";
+import type { Span } from "../source/source-file";
+import type * as syntax from "../syntax/tree";
+
+export type ResolvedProgram = Omit<Program, "valid">;
+
+export type Check = (program: ResolvedProgram, reporter: Reporter) => void;
+
+/** Something that code does and a rule forbids. The action completes the words "it cannot …". */
+export interface Offence {
+  readonly action: string;
+  readonly span: Span;
+}
+
+/** The cells that own state and answer calls, unlike types, tests and the cells that extend the check. */
+export function runningCells(program: ResolvedProgram): Cell[] {
+  return [...program.cells.values()].filter(({ kind }) => kind === "plain" || kind === "agent");
+}
+
+export function allHandlers(program: ResolvedProgram): Handler[] {
+  return [...program.cells.values()].flatMap((cell) => [...cell.handlers.values()]);
+}
+
+export function builtinOf(site: CallSite | undefined): Builtin | undefined {
+  const target = staticTargetOf(site?.target);
+  return target?.kind === "builtin" ? target.builtin : undefined;
+}
+
+export function localOf(name: syntax.Expression | undefined, program: ResolvedProgram): Local | undefined {
+  const binding = name?.kind === "name" ? program.bindings.get(name) : undefined;
+  return binding?.kind === "local" ? binding.local : undefined;
+}
+
+/** The handler that a `delegate` with two literal names reaches. */
+export function delegateOf(site: CallSite): Handler | undefined {
+  const [cell, handler] = site.arguments;
+  const isLiteral = builtinOf(site)?.name === "delegate" && cell?.kind === "string" && handler?.kind === "string";
+  return isLiteral ? site.dispatches[0] : undefined;
+}
+
+/** Whether the call is one that a test expects to fail, which is then no mistake. */
+export function isExpectedToFail({ body, caught }: CallSite): boolean {
+  return caught && body.cell.kind === "test";
+}

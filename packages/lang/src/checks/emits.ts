@@ -1,0 +1,46 @@
+/** Events that no listener would receive. */
+import type { Reporter } from "../diagnostics/reporter";
+import type { Body, EmitSite } from "../model/body";
+import { acceptsArguments } from "../model/program";
+import { type CodeNode, walk } from "../syntax/walk";
+import { handlerMismatch, reportMismatch } from "./argument-counts";
+import type { ResolvedProgram } from "./check";
+
+export function checkEmits(program: ResolvedProgram, reporter: Reporter): void {
+  for (const body of program.bodies) {
+    if (body.emits.length === 0) continue;
+    const caught = emitsInsideTry(body);
+    for (const site of body.emits) {
+      checkListenerExists(site, program, reporter);
+      checkListenersAccept(site, caught.has(site.node), reporter);
+    }
+  }
+}
+
+function checkListenerExists({ node, listeners }: EmitSite, program: ResolvedProgram, reporter: Reporter): void {
+  // With peers, the listener may be in another program.
+  if (listeners.length > 0 || program.manifest.peers.size > 0) return;
+  const { text, span } = node.event;
+  const misspelt = { word: text, candidates: program.handlersByName.keys() };
+  reporter.report("emit-without-listener", span, { name: text }, { misspelt });
+}
+
+/** Every listener is called, so one that refuses the arguments fails the emitter. */
+function checkListenersAccept({ node, listeners }: EmitSite, caught: boolean, reporter: Reporter): void {
+  const count = node.arguments.length;
+  const refusing = listeners.find((listener) => !acceptsArguments(listener, count));
+  const mismatch = refusing && handlerMismatch(refusing, count);
+  if (mismatch) reportMismatch(mismatch, { name: node.event, count, caught }, reporter);
+}
+
+function emitsInsideTry(body: Body): Set<CodeNode> {
+  const emits = new Set<CodeNode>();
+  const collect = (node: CodeNode): void => {
+    if (node.kind === "emit") emits.add(node);
+  };
+  walk(body.block, (node) => {
+    if (node.kind === "try") walk(node.body, collect);
+    return node.kind !== "try";
+  });
+  return emits;
+}

@@ -38,6 +38,9 @@ importers:
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
     devDependencies:
       '@soma/lang':
         specifier: workspace:*

@@ -5,10 +5,11 @@ export { DIAGNOSTIC_AREAS, type DiagnosticCode } from "./diagnostics/catalog";
 export type { DiagnosticDefinition, Severity } from "./diagnostics/definition";
 export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";
 export { nearest } from "./diagnostics/nearest";
-export { type Colours, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
-export type { Diagnostic, RelatedSpan } from "./diagnostics/reporter";
+export { type Colours, NO_COLOURS, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
+export { type Diagnostic, type RelatedSpan, Reporter } from "./diagnostics/reporter";
 export { lambdaArgumentOf } from "./effects/call-graph";
 export type { Effects } from "./effects/effects";
+export { MAX_INT_BITS } from "./limits";
 export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
 export {
   type Binding,
@@ -23,6 +24,7 @@ export {
   type TransitionSite,
   type WriteFact,
 } from "./model/body";
+export { allStatesOf, finalStatesOf } from "./model/machine-states";
 export {
   acceptsArguments,
   type Cell,
@@ -40,7 +42,7 @@ export {
   typeText,
   type VariantDefinition,
 } from "./model/program";
-export { findCellFiles, findEntry, findPrograms } from "./project/discover";
+export { findCellFiles, findEntry, findPrograms, findProjectFiles } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
 export type * as syntax from "./syntax/tree";

@@ -15,6 +15,8 @@ export interface BuiltinContext {
   readonly signal: AbortSignal;
   /** A lambda that does not suspend as a plain function. Call this once, before calling any lambda. */
   callable(lambda: Lambda): (argument: Value) => Value;
+  /** The same for any lambda, as a function that may suspend. */
+  suspendable(lambda: Lambda): (argument: Value) => Suspending;
 }
 
 /**

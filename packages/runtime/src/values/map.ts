@@ -14,7 +14,7 @@ export class SomaMap {
   // Generated code reads these two directly.
   declare layout: Layout;
   declare cells: Value[];
-  private declare ownsLayout: boolean;
+  declare private ownsLayout: boolean;
 
   /** An empty Map, or one that takes over `cells` and shares `layout`. */
   constructor(layout?: Layout, cells: Value[] = []) {

@@ -13,7 +13,7 @@ export type Int = number | bigint;
 export type List = readonly Value[];
 
 /** `null` is `()`. Strings hold no lone surrogates. */
-export type Value = Int | Float | string | boolean | null | List | SomaMap | Variant | Lambda;
+export type Value = Int | Float | string | boolean | null | List | SomaMap | Variant | Lambda | NativeBuffer;
 
 /** Boxed, so that `2.0` differs from `2`. */
 export class Float {
@@ -48,7 +48,14 @@ export class Lambda {
   ) {}
 }
 
-export type TypeName = "Int" | "Float" | "String" | "Bool" | "Unit" | "List" | "Map" | "Variant" | "Function";
+/** A container of a `[native]` handler. It changes in place, so the checker keeps it in its one variable. */
+export abstract class NativeBuffer {
+  /** The builtin that made it. */
+  abstract get maker(): string;
+}
+
+export type TypeName =
+  "Int" | "Float" | "String" | "Bool" | "Unit" | "List" | "Map" | "Variant" | "Function" | "Buffer";
 
 export function isInt(value: Value | undefined): value is Int {
   return typeof value === "number" || typeof value === "bigint";
@@ -70,5 +77,12 @@ export function typeOf(value: Value): TypeName {
   if (value instanceof Float) return "Float";
   if (value instanceof SomaMap) return "Map";
   if (value instanceof Variant) return "Variant";
-  return value instanceof Lambda ? "Function" : "List";
+  if (value instanceof Lambda) return "Function";
+  return isList(value) ? "List" : "Buffer";
+}
+
+/** The entries of a Map, or the named fields of a Variant. */
+export function fieldsOf(value: Value | undefined): SomaMap | undefined {
+  if (value instanceof SomaMap) return value;
+  return value instanceof Variant && value.payload instanceof SomaMap ? value.payload : undefined;
 }

@@ -1,0 +1,98 @@
+/** Tables as CSV and back. Quotes are what tell the String "7" from the Int 7. */
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import { raise } from "../errors";
+import { display } from "../values/display";
+import { toJson } from "../values/json";
+import { checkListLength } from "../values/limits";
+import { SomaMap } from "../values/map";
+import { numberFromText } from "../values/number-text";
+import { RecordMaker } from "../values/records";
+import { TextBuilder } from "../values/text";
+import { isList, type List, type Value } from "../values/value";
+import { type Argument, asList, asOptions, refuse } from "./arguments";
+import { asRow } from "./rows";
+
+export interface CsvOptions {
+  readonly raw: boolean;
+  readonly delimiter: string;
+}
+
+export function asCsvOptions(builtin: string, value: Argument): CsvOptions {
+  const options = asOptions(builtin, value, ["raw", "delimiter"]);
+  const raw = options.get("raw") ?? false;
+  const delimiter = options.get("delimiter") ?? ",";
+  if (typeof raw !== "boolean") refuse(builtin, "the option raw to be a Bool", raw);
+  if (typeof delimiter !== "string" || !/^[^"\r\n]$/u.test(delimiter)) {
+    refuse(builtin, "the delimiter to be one character, and no quote or line break", delimiter);
+  }
+  return { raw, delimiter };
+}
+
+export function fromCsv(text: string, options: CsvOptions): List {
+  const [header = [], ...lines] = parseLines(text, options);
+  checkListLength(lines.length);
+  const keys = header.map(display);
+  const records = new RecordMaker();
+  return lines.map((cells) =>
+    records.make(
+      keys,
+      keys.map((_, i) => cells[i] ?? ""),
+    ),
+  );
+}
+
+const TOLERANT: Options = {
+  bom: true,
+  record_delimiter: ["\r\n", "\n", "\r"],
+  relax_column_count: true,
+  relax_quotes: true,
+  skip_empty_lines: true,
+  trim: true,
+};
+
+function parseLines(text: string, { raw, delimiter }: CsvOptions): Value[][] {
+  const cast: Options["cast"] = (cell, { quoting, records }) => (quoting || records === 0 ? cell : unquotedValue(cell));
+  try {
+    return parse(text, { ...TOLERANT, delimiter, cast: !raw && cast });
+  } catch (error) {
+    if (error instanceof CsvError) raise("type", `not valid CSV: ${error.message}`);
+    throw error;
+  }
+}
+
+/** A leading zero marks a code, such as a postcode, that must keep its digits. */
+function unquotedValue(cell: string): Value {
+  return /^[+-]?0\d/.test(cell) ? cell : (numberFromText(cell) ?? cell);
+}
+
+export function toCsv(builtin: string, value: Argument): string {
+  const rows = asList(builtin, value).map((row) => asRow(builtin, row));
+  const keys = rows[0]?.keys();
+  if (!keys) return "";
+  const text = new TextBuilder();
+  writeLine(keys.map(quotedIfNeeded), text);
+  for (const row of rows) {
+    const cells = keys.map((key) => cellText(row.get(key) ?? null));
+    writeLine(cells, text);
+  }
+  return text.text();
+}
+
+function writeLine(cells: readonly string[], text: TextBuilder): void {
+  // A lone empty cell is quoted, or it would be read as a blank line and its row lost.
+  if (cells.length === 1 && cells[0] === "") text.add('""');
+  cells.forEach((cell, i) => {
+    text.add(i === 0 ? cell : `,${cell}`);
+  });
+  text.add("\n");
+}
+
+function cellText(value: Value): string {
+  if (value === null) return "";
+  if (typeof value === "string" && numberFromText(value) !== undefined) return `"${value}"`;
+  return quotedIfNeeded(isList(value) || value instanceof SomaMap ? toJson(value) : display(value));
+}
+
+function quotedIfNeeded(text: string): string {
+  return /[",\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

@@ -1,0 +1,120 @@
+/** Builtins on the console and on files. A failure of the system is returned as `{error}`; a forbidden path raises. */
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { raise, SomaError } from "../errors";
+import { display } from "../values/display";
+import { checkTextLength } from "../values/limits";
+import { layoutOf, SomaMap } from "../values/map";
+import { compareText, limitedText } from "../values/text";
+import { fieldsOf, isList, type List, type Value } from "../values/value";
+import { type Argument, asNaturalCount, asPairs, asString, refuse } from "./arguments";
+import { asCsvOptions, fromCsv, toCsv } from "./csv";
+import type { BuiltinContext, Implementations } from "./implementation";
+import { render } from "./templates";
+import { wordsOf } from "./whitespace";
+
+export function consoleBuiltins(context: BuiltinContext): Implementations {
+  return {
+    print(...values: Value[]): null {
+      context.host.write(`${values.map(display).join(" ")}\n`);
+      return null;
+    },
+    write_str(value: Value): number {
+      const text = display(value);
+      context.host.write(text);
+      return Buffer.byteLength(text);
+    },
+    read_stdin: () => limitedText(context.host.readInput()),
+  };
+}
+
+export function fileBuiltins(context: BuiltinContext): Implementations {
+  const at = (builtin: string, path: Argument): Place => placeOf(asString(builtin, path), context);
+  return {
+    read_file: (path) => softly(at("read_file", path), readText),
+    write_file: (path, content: Value) => write(at("write_file", path), display(content)),
+    load_template: (path: Value, ...pairs: Value[]) =>
+      loadTemplate(at("load_template", path), SomaMap.from(asPairs("load_template", pairs))),
+    read_files: (folder, limit) => readFiles(at("read_files", folder), asNaturalCount("read_files", limit)),
+    word_count: countWords,
+    from_csv: (text, options) => fromCsv(asString("from_csv", text), asCsvOptions("from_csv", options)),
+    read_csv(path: Value, options?: Value): Value {
+      const settings = asCsvOptions("read_csv", options);
+      return softly(at("read_csv", path), (file) => fromCsv(readText(file), settings));
+    },
+    to_csv: (rows) => toCsv("to_csv", rows),
+    write_csv: (path, rows) => write(at("write_csv", path), toCsv("write_csv", rows)),
+  };
+}
+
+interface Place {
+  readonly written: string;
+  readonly absolute: string;
+}
+
+function placeOf(written: string, { host }: BuiltinContext): Place {
+  if (written.split(/[/\\]/).includes("..")) raise("path", `the path '${written}' may not contain '..'`);
+  return { written, absolute: resolve(host.workingDirectory, written) };
+}
+
+const FAILURE = layoutOf(["error"]);
+
+function softly<Result extends Value>(place: Place, action: (file: string) => Result): Result | SomaMap {
+  try {
+    return action(place.absolute);
+  } catch (error) {
+    if (error instanceof SomaError || !(error instanceof Error && "code" in error)) throw error;
+    // Node's message ends with the absolute path, which the program's users need not see.
+    return new SomaMap(FAILURE, [`${place.written}: ${error.message.replace(/, \w+ '.*$/s, "")}`]);
+  }
+}
+
+const MAX_BYTES_PER_CHARACTER = 4;
+
+function readText(file: string): string {
+  checkTextLength(statSync(file).size / MAX_BYTES_PER_CHARACTER);
+  return limitedText(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
+}
+
+const PROTECTED = /\.cell$|[/\\]soma\.(?:toml|lock)$|[/\\]\.soma_data(?:[/\\]|$)/iu;
+
+function write(place: Place, text: string): Value {
+  if (PROTECTED.test(place.absolute)) {
+    raise("path", `a program may not write '${place.written}': it is Soma's own source, settings or data`);
+  }
+  return softly(place, (file) => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+    return true;
+  });
+}
+
+function loadTemplate(place: Place, values: SomaMap): string {
+  const template = softly(place, readText);
+  if (typeof template === "string") return render(template, values);
+  return raise("type", `cannot load the template ${template.get("error")}`);
+}
+
+const FILE = layoutOf(["path", "content"]);
+
+function readFiles(folder: Place, limit: number): List {
+  const names = softly(folder, (path) => readdirSync(path).sort(compareText));
+  const files: SomaMap[] = [];
+  for (const name of names instanceof SomaMap ? [] : names) {
+    if (files.length === limit) break;
+    const place = { written: join(folder.written, name), absolute: join(folder.absolute, name) };
+    const content = softly(place, (file) => statSync(file).isFile() && readText(file));
+    if (typeof content === "string") files.push(new SomaMap(FILE, [place.written, content]));
+  }
+  return files;
+}
+
+function countWords(source: Value): SomaMap {
+  const counts = new SomaMap();
+  for (const item of isList(source) ? source : [source]) {
+    const text = fieldsOf(item)?.get("content") ?? item;
+    if (typeof text !== "string") refuse("word_count", "a String, or a List of Strings or {content} Maps", item);
+    for (const word of wordsOf(text.toLowerCase())) counts.set(word, Number(counts.get(word) ?? 0) + 1);
+  }
+  return counts;
+}

@@ -1,0 +1,23 @@
+/** Makes many Maps whose keys are known only at run time, such as the rows of a table. */
+import { type Layout, layoutOf, SomaMap } from "./map";
+import type { Value } from "./value";
+
+/** A Map that has the keys of the one made before shares its layout, which is most of a small Map's size. */
+export class RecordMaker {
+  private keys: readonly string[] = [];
+  private layout: Layout = layoutOf([]);
+
+  /** Takes over both arrays. A repeated key keeps its first position and its last value. */
+  make(keys: readonly string[], cells: Value[]): SomaMap {
+    if (keys !== this.keys && !this.hasKeys(keys)) {
+      this.keys = keys;
+      this.layout = layoutOf(keys);
+    }
+    if (this.layout.size === keys.length) return new SomaMap(this.layout, cells);
+    return SomaMap.from(keys.map((key, i) => [key, cells[i] as Value]));
+  }
+
+  private hasKeys(keys: readonly string[]): boolean {
+    return keys.length === this.keys.length && keys.every((key, i) => key === this.keys[i]);
+  }
+}

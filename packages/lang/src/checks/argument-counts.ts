@@ -4,7 +4,7 @@ import type { Reporter } from "../diagnostics/reporter";
 import type { CallSite, CallTarget } from "../model/body";
 import { acceptsArguments, type Handler, type VariantDefinition } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { delegateOf, type ResolvedProgram } from "./check";
+import { codeWithin, delegateOf, type ResolvedProgram } from "./check";
 import { counted, signatureText, variantText } from "./wording";
 
 /** What a callee wanted, in the words of the message. */
@@ -16,7 +16,12 @@ interface Mismatch {
 
 export function checkArgumentCounts(program: ResolvedProgram, reporter: Reporter): void {
   for (const body of program.bodies) {
-    for (const site of body.calls) checkCall(site, reporter);
+    for (const site of body.calls) checkDelegate(site, reporter);
+    const wrong = body.calls.filter(({ target, arguments: passed }) => mismatchOf(target, passed.length));
+    if (wrong.length === 0) continue;
+    // In `xs |> len() + 1` the call lacks its argument only because the pipe is misused, which is reported as such.
+    const stages = codeWithin(body, (node) => (node.kind === "misused-pipe" ? node.stage : undefined));
+    for (const site of wrong) if (!stages.has(site.node)) reportCall(site, reporter);
   }
 }
 
@@ -48,13 +53,16 @@ export function reportMismatch(
   );
 }
 
-function checkCall(site: CallSite, reporter: Reporter): void {
+function reportCall(site: CallSite, reporter: Reporter): void {
   const { node, target, arguments: passed } = site;
   const mismatch = mismatchOf(target, passed.length);
   // A test may probe how a builtin refuses a call; calling the program's own handler wrongly is always a slip.
   const caught = site.caught && target.kind !== "handler";
   if (mismatch) reportMismatch(mismatch, { name: node.name, count: passed.length, caught }, reporter);
+}
 
+function checkDelegate(site: CallSite, reporter: Reporter): void {
+  const { node, arguments: passed, caught } = site;
   const delegate = delegateOf(site);
   const delegated = delegate && handlerMismatch(delegate, passed.length - 2);
   if (delegated) {

@@ -1,10 +1,11 @@
 /** What a check is, and the questions about a program that several of them ask. */
 import type { Builtin } from "../builtins/builtin";
 import type { Reporter } from "../diagnostics/reporter";
-import { type CallSite, type Local, staticTargetOf } from "../model/body";
+import { type Body, type CallSite, type Local, staticTargetOf } from "../model/body";
 import type { Cell, Handler, Program } from "../model/program";
 import type { Span } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
+import { type CodeNode, walk } from "../syntax/walk";
 
 export type ResolvedProgram = Omit<Program, "valid">;
 
@@ -45,4 +46,14 @@ export function delegateOf(site: CallSite): Handler | undefined {
 /** Whether the call is one that a test expects to fail, which is then no mistake. */
 export function isExpectedToFail({ body, caught }: CallSite): boolean {
   return caught && body.cell.kind === "test";
+}
+
+/** Every node of a body that lies in a region, where `regionOf` gives the region that a node opens, if any. */
+export function codeWithin({ block }: Body, regionOf: (node: CodeNode) => CodeNode | undefined): Set<CodeNode> {
+  const within = new Set<CodeNode>();
+  walk(block, (node) => {
+    const region = within.has(node) ? undefined : regionOf(node);
+    if (region) walk(region, (inner) => within.add(inner));
+  });
+  return within;
 }

@@ -1,15 +1,14 @@
 /** Events that no listener would receive. */
 import type { Reporter } from "../diagnostics/reporter";
-import type { Body, EmitSite } from "../model/body";
-import { acceptsArguments } from "../model/program";
-import { type CodeNode, walk } from "../syntax/walk";
+import type { EmitSite } from "../model/body";
+import { acceptsArguments, qualifiedName } from "../model/program";
 import { handlerMismatch, reportMismatch } from "./argument-counts";
-import type { ResolvedProgram } from "./check";
+import { codeWithin, type ResolvedProgram } from "./check";
 
 export function checkEmits(program: ResolvedProgram, reporter: Reporter): void {
   for (const body of program.bodies) {
     if (body.emits.length === 0) continue;
-    const caught = emitsInsideTry(body);
+    const caught = codeWithin(body, (node) => (node.kind === "try" ? node.body : undefined));
     for (const site of body.emits) {
       checkListenerExists(site, program, reporter);
       checkListenersAccept(site, caught.has(site.node), reporter);
@@ -30,17 +29,12 @@ function checkListenersAccept({ node, listeners }: EmitSite, caught: boolean, re
   const count = node.arguments.length;
   const refusing = listeners.find((listener) => !acceptsArguments(listener, count));
   const mismatch = refusing && handlerMismatch(refusing, count);
-  if (mismatch) reportMismatch(mismatch, { name: node.event, count, caught }, reporter);
-}
-
-function emitsInsideTry(body: Body): Set<CodeNode> {
-  const emits = new Set<CodeNode>();
-  const collect = (node: CodeNode): void => {
-    if (node.kind === "emit") emits.add(node);
-  };
-  walk(body.block, (node) => {
-    if (node.kind === "try") walk(node.body, collect);
-    return node.kind !== "try";
-  });
-  return emits;
+  if (!mismatch) return;
+  if (listeners.some((listener) => acceptsArguments(listener, count))) {
+    const values = { listener: qualifiedName(refusing), expected: mismatch.expected };
+    const related = [{ message: "it is declared here", span: refusing.syntax.name.span }];
+    reporter.report("emit-listener-refuses", node.event.span, values, { related });
+  } else {
+    reportMismatch(mismatch, { name: node.event, count, caught }, reporter);
+  }
 }

@@ -13,6 +13,9 @@ interface Need {
   readonly span: Span;
 }
 
+/** What every transition gives its guard. */
+const SUPPLIED: ReadonlySet<string> = new Set(["_id", "_from", "_to"]);
+
 type Needs = ReadonlyMap<string, Need>;
 
 type Transition = CallSite & { readonly transition: TransitionSite };
@@ -88,7 +91,7 @@ function needsOf(edge: Edge, guard: Body, program: ResolvedProgram): Needs {
     const binding = node.kind === "name" ? program.bindings.get(node) : undefined;
     // A name with another meaning, such as a slot, falls back on that.
     const variable = binding?.kind === "local" && !binding.otherwise ? originalOf(binding.local) : undefined;
-    if (variable?.origin !== "input" || needs.has(variable.name)) return;
+    if (variable?.origin !== "input" || SUPPLIED.has(variable.name) || needs.has(variable.name)) return;
     needs.set(variable.name, { edge, span: node.span });
   });
   return needs;

@@ -40,7 +40,7 @@ export const CALL_DIAGNOSTICS = {
     message: "with «given» this calls the builtin `«name»`, not the handler, which takes «expected»",
     fix: "Rename the handler, or pass the arguments that it takes.",
     about: "A handler replaces the builtin of its name only in calls whose argument count it accepts.",
-    example: inCell("on merge(a: Map, b: Map, c: Map) { a }", "on run() { merge(map(), map()) }"),
+    example: inCell("on merge(from: Int, to: Int, step: Int) { from }", "on run() { merge(map(), map()) }"),
   },
   "call-recurses-over-builtin": {
     severity: "warning",
@@ -62,6 +62,17 @@ export const CALL_DIAGNOSTICS = {
     fix: "Add `on «name»(…)` to a cell, or remove the statement.",
     about: "An event that nobody handles is dropped silently, so a misspelt name would go unnoticed.",
     example: inCell("on shipped(id: String) { id }", 'on run() { emit shiped("a1") }'),
+  },
+  "emit-listener-refuses": {
+    severity: "warning",
+    message: "the listener `«listener»` takes «expected», so this `emit` always raises",
+    fix: "Give all listeners of the event the same parameters, or rename the handler that is not meant as one.",
+    about: "Every handler with the event's name is called, in whichever cell, and its error fails the emitter.",
+    example: [
+      "cell Shipping { on paid(id: String) { id } }",
+      "cell Reports { on paid() { 0 } }",
+      inHandler('emit paid("a1")'),
+    ].join("\n"),
   },
   "delegate-target-unknown": {
     severity: "error",

@@ -38,7 +38,7 @@ export const MACHINE_DIAGNOSTICS = {
     message: "`«name»` is not a variant of `«type»`, the type of the machine `«machine»`",
     fix: "Use one of its variants, or add this one to the type.",
     about: "The states of a typed machine are the variants of its type.",
-    example: `cell type Stage { variants { Placed  Paid } }\n${inCell("state order: Stage { Placed -> Payed }")}`,
+    example: `cell type Stage { variants { Placed  Paid } }\n${inCell("state order: Stage { Placed -> Paied }")}`,
   },
   "state-final-has-exit": {
     severity: "error",

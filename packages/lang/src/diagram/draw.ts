@@ -1,0 +1,26 @@
+/** A machine in the format asked for. */
+import type { Machine } from "../model/program";
+import { toDot } from "./dot";
+import { toMermaid } from "./mermaid";
+import { type Highlight, pictureOf } from "./picture";
+import { toSvg } from "./svg";
+
+export type DiagramFormat = "mermaid" | "dot" | "svg";
+
+export interface DiagramOptions {
+  /** A path to mark and number, such as a counterexample of the verifier. */
+  readonly highlight?: Highlight | undefined;
+}
+
+/** Throws a `DiagramTooLargeError` for an SVG of a machine too large to lay out quickly. */
+export function drawMachine(machine: Machine, format: DiagramFormat, { highlight }: DiagramOptions = {}): string {
+  const picture = pictureOf(machine, highlight);
+  switch (format) {
+    case "mermaid":
+      return toMermaid(picture);
+    case "dot":
+      return toDot(picture);
+    case "svg":
+      return toSvg(picture);
+  }
+}

@@ -34,6 +34,11 @@ export function parseToml(file: SourceFile, reporter: Reporter): TomlTable | und
   try {
     return convertDocument(parseTOML(text).body[0], file);
   } catch (error) {
+    // The parser recurses on nested values.
+    if (error instanceof RangeError) {
+      reporter.report("manifest-syntax", { file, start: 0, end: 0 }, { problem: "a value is nested too deeply" });
+      return undefined;
+    }
     if (!(error instanceof ParseError)) throw error;
     const start = Math.min(error.index, text.trimEnd().length);
     const problem = error.message.replace(/^./, (first) => first.toLowerCase());

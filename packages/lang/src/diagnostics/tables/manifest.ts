@@ -60,4 +60,17 @@ export const MANIFEST_DIAGNOSTICS = {
     about: "`[dependencies]`, `[compute]` and `[storage]` are accepted so that existing projects load, but not read.",
     example: withManifest("[storage]", 'provider = "sqlite"'),
   },
+  // `soma verify` reports these two. `soma check` cannot: one soma.toml may serve several programs.
+  "verify-unknown-cell": {
+    severity: "error",
+    message: "no program of this project has a cell `«name»`",
+    fix: "List only cells that exist, or remove `cells` to apply the properties to all of them.",
+    about: "`soma verify` would otherwise apply the properties to no machine, and pass without checking them.",
+  },
+  "verify-unknown-state": {
+    severity: "error",
+    message: "no «machines» has a state `«name»`",
+    fix: "«advice»",
+    about: "`soma verify` would otherwise pass a property with a misspelt state, since nothing can reach that state.",
+  },
 } as const satisfies DiagnosticTable;

@@ -1,0 +1,102 @@
+/**
+ * Which machines the names under `[verify]` mean. One `soma.toml` may serve several programs, so a name that
+ * this program lacks is looked for in the others. Only a name that none of them has is a mistake.
+ */
+import { allStatesOf, type Diagnostic, type Machine, type ManifestName, type Program, Reporter } from "@soma/lang";
+import type { Claim } from "./claims";
+import { listed } from "./outcome";
+
+export class Scope {
+  readonly #program: Program;
+  readonly #cells: ReadonlySet<string>;
+  readonly #loadSiblings: () => Iterable<Program>;
+  readonly #states = new Map<Machine, ReadonlyMap<string, unknown>>();
+  #siblings: readonly Program[] | undefined;
+
+  constructor(program: Program, loadSiblings: () => Iterable<Program>) {
+    this.#program = program;
+    this.#cells = new Set(program.manifest.verify.cells.map(({ text }) => text));
+    this.#loadSiblings = loadSiblings;
+  }
+
+  /** A claim applies to each selected machine that has its subject, or without one, any of its states. */
+  applies({ subject, states }: Claim, machine: Machine): boolean {
+    const wanted = subject === undefined ? [...states] : [subject];
+    return this.#selects(machine) && wanted.some((state) => this.#declares(machine, state));
+  }
+
+  /** A selected machine that has all these states, in this program if possible. */
+  machineWith(...states: string[]): Machine | undefined {
+    return this.findMachine(
+      (machine) => this.#selects(machine) && states.every((state) => this.#declares(machine, state)),
+    );
+  }
+
+  findMachine(test: (machine: Machine) => boolean): Machine | undefined {
+    return this.#program.machines.find(test) ?? this.#everyMachine().find(test);
+  }
+
+  /** An error for each name that means nothing. */
+  unknownNames(): Diagnostic[] {
+    const reporter = new Reporter();
+    const { cells, eventually, never, always, after, before } = this.#program.manifest.verify;
+    for (const cell of cells) this.#checkCell(cell, reporter);
+    // A misspelt cell would make all its states look unknown too.
+    const selectionIsKnown = reporter.errorCount === 0;
+    const states = [
+      [eventually, never, always],
+      after.flatMap((table) => [[table.state], table.never, table.eventually]),
+      before.flatMap((table) => [[table.state], table.requires, table.requiresAll]),
+    ].flat(2);
+    for (const state of states) if (!reporter.full) this.#checkState(state, selectionIsKnown, reporter);
+    return reporter.diagnostics.sort((a, b) => a.span.start - b.span.start);
+  }
+
+  #checkCell({ text: name, span }: ManifestName, reporter: Reporter): void {
+    if (this.#program.cells.has(name) || this.#everyProgram().some(({ cells }) => cells.has(name))) return;
+    const candidates = this.#everyProgram().flatMap(({ cells }) => [...cells.keys()]);
+    reporter.report("verify-unknown-cell", span, { name }, { misspelt: { word: name, candidates } });
+  }
+
+  #checkState({ text: name, span }: ManifestName, selectionIsKnown: boolean, reporter: Reporter): void {
+    if (this.machineWith(name)) return;
+    const owner = this.findMachine((machine) => this.#declares(machine, name));
+    if (owner && !selectionIsKnown) return;
+    const narrowed = selectionIsKnown && this.#cells.size > 0;
+    const machines = narrowed ? `machine of ${listed([...this.#cells], "or")}` : "machine of this project";
+    const advice = owner
+      ? `It is a state of \`${owner.cell.name}\`: add that cell to \`cells\`, or remove the name.`
+      : "Name a state that a machine declares, or remove the name.";
+    const candidates = owner ? [] : this.#stateNames(narrowed);
+    reporter.report("verify-unknown-state", span, { name, machines, advice }, { misspelt: { word: name, candidates } });
+  }
+
+  *#stateNames(selectedOnly: boolean): Iterable<string> {
+    for (const machine of this.#everyMachine()) {
+      if (!selectedOnly || this.#selects(machine)) yield* this.#statesOf(machine).keys();
+    }
+  }
+
+  #selects({ cell }: Machine): boolean {
+    return this.#cells.size === 0 || this.#cells.has(cell.name);
+  }
+
+  #declares(machine: Machine, state: string): boolean {
+    return this.#statesOf(machine).has(state);
+  }
+
+  #statesOf(machine: Machine): ReadonlyMap<string, unknown> {
+    const states = this.#states.get(machine) ?? allStatesOf(machine);
+    this.#states.set(machine, states);
+    return states;
+  }
+
+  #everyProgram(): readonly Program[] {
+    this.#siblings ??= [...this.#loadSiblings()];
+    return [this.#program, ...this.#siblings];
+  }
+
+  #everyMachine(): Machine[] {
+    return this.#everyProgram().flatMap(({ machines }) => machines);
+  }
+}

@@ -1,0 +1,103 @@
+/** The report as people read it: by cell, problems first, and what passed folded into a count. */
+import { type Colours, NO_COLOURS, printable } from "@soma/lang";
+import type { Finding, PathCounterexample, Verdict } from "../findings";
+import type { Report } from "./report";
+
+export interface RenderOptions {
+  /** Lists every proven finding, and never shortens a path. */
+  readonly verbose?: boolean;
+  readonly colours?: Colours;
+}
+
+/** In the order of the report. */
+const VERDICTS: readonly Verdict[] = ["failed", "unproven", "note", "proven"];
+
+const MARKS: Readonly<Record<Verdict, { readonly mark: string; readonly colour: keyof Colours }>> = {
+  failed: { mark: "✗", colour: "red" },
+  unproven: { mark: "⚠", colour: "yellow" },
+  note: { mark: "·", colour: "dim" },
+  proven: { mark: "✓", colour: "green" },
+};
+
+/** A longer path shows this many states at each end. */
+const PATH_END_STATES = 10;
+
+/** The report's errors are counted, not shown: they are diagnostics, which have a renderer of their own. */
+export function renderReport(report: Report, { verbose = false, colours = NO_COLOURS }: RenderOptions = {}): string {
+  const blocks = groupByCell(report.findings).map((findings) => renderCell(findings, { verbose, colours }));
+  if (blocks.length === 0 && report.ok) blocks.push("There is no state machine to verify.");
+  const lastLine = report.ok ? colours.green("VERIFY OK") : colours.red(`VERIFY FAILED — ${countsOf(report)}`);
+  return `${[...blocks, colours.bold(lastLine)].join("\n\n")}\n`;
+}
+
+function rankOf({ verdict }: Finding): number {
+  return VERDICTS.indexOf(verdict);
+}
+
+/** Sorting first puts the worst cell first, and in each cell the worst finding. */
+function groupByCell(findings: readonly Finding[]): Finding[][] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const key = `${finding.cell} ${finding.location.file}`;
+    const group = groups.get(key) ?? [];
+    group.push(finding);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+function renderCell(findings: readonly Finding[], options: Required<RenderOptions>): string {
+  const { verbose, colours } = options;
+  const heading = findings
+    .slice(0, 1)
+    .map(({ cell, location }) => `${colours.bold(cell)} ${colours.dim(`(${printable(location.file)})`)}`);
+  const folded = verbose ? [] : findings.filter(({ verdict }) => verdict === "proven");
+  const lines = findings
+    .slice(0, findings.length - folded.length)
+    .flatMap((finding) => renderFinding(finding, options));
+  if (folded.length > 0) lines.push(`${markOf("proven", colours)} ${folded.length} proven: ${tally(folded)}`);
+  return [...heading, ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+function renderFinding(finding: Finding, { verbose, colours }: Required<RenderOptions>): string[] {
+  const { verdict, message, location, counterexample } = finding;
+  const lines = [`${markOf(verdict, colours)} ${labelOf(finding)}: ${printable(message)}`];
+  if (counterexample) lines.push(`    counterexample: ${renderPath(counterexample, verbose)}`);
+  if (verdict !== "proven")
+    lines.push(colours.dim(`    at ${printable(location.file)}:${location.line}:${location.column}`));
+  return lines;
+}
+
+function markOf(verdict: Verdict, colours: Colours): string {
+  const { mark, colour } = MARKS[verdict];
+  return colours[colour](mark);
+}
+
+function labelOf({ property }: Finding): string {
+  return property.replaceAll("_", " ");
+}
+
+/** Such as "liveness, precedence ×2". */
+function tally(findings: readonly Finding[]): string {
+  const counts = new Map<string, number>();
+  for (const label of findings.map(labelOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return [...counts].map(([label, count]) => (count === 1 ? label : `${label} ×${count}`)).join(", ");
+}
+
+function renderPath({ path, loopsTo }: PathCounterexample, verbose: boolean): string {
+  const hidden = path.length - 2 * PATH_END_STATES;
+  const shown =
+    verbose || hidden < PATH_END_STATES ? path : path.toSpliced(PATH_END_STATES, hidden, `… ${hidden} more …`);
+  return shown.join(" → ") + (loopsTo === undefined ? "" : ` → back to ${loopsTo}, for ever`);
+}
+
+function countsOf({ findings, errors }: Report): string {
+  const counts = VERDICTS.filter((verdict) => verdict !== "note").map((verdict) => ({
+    count: findings.filter((finding) => finding.verdict === verdict).length,
+    noun: verdict,
+  }));
+  return [{ count: errors.length, noun: errors.length === 1 ? "error" : "errors" }, ...counts]
+    .filter(({ count }) => count > 0)
+    .map(({ count, noun }) => `${count} ${noun}`)
+    .join(", ");
+}

@@ -1,0 +1,30 @@
+/** Verifies small programs given as text. */
+import { check, memoryFiles } from "@soma/lang";
+import { expect } from "vitest";
+import { type Property, type Report, type VerifyOptions, verify } from "../src";
+
+/** `SOMA_LONG_TESTS=1` runs a hundred times as many random cases. */
+export const runs = (quick: number) => (process.env.SOMA_LONG_TESTS ? quick * 100 : quick);
+
+export function cell(name: string, ...lines: string[]) {
+  return [`cell ${name} {`, "    state flow {", ...lines.map((line) => `        ${line}`), "    }", "}", ""].join("\n");
+}
+
+export const machine = (...lines: string[]) => cell("App", ...lines);
+
+export function programOf(source: string, manifest = "", path = "app.cell") {
+  const { program, diagnostics } = check(path, memoryFiles({ [path]: source, "soma.toml": manifest }));
+  const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message);
+  expect(errors, source).toEqual([]);
+  return program;
+}
+
+export function verifyText(source: string, manifest = "", options: VerifyOptions = {}) {
+  return verify(programOf(source, manifest), options);
+}
+
+export function findingOf({ findings }: Report, property: Property) {
+  const matching = findings.filter((finding) => finding.property === property);
+  expect(matching).toHaveLength(1);
+  return matching[0] as (typeof findings)[number];
+}

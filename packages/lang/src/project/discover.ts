@@ -46,6 +46,13 @@ export function findPrograms(folder: string, files: Files): string[] {
   });
 }
 
+/** The files to which a folder's `soma.toml` applies: those beside it, and the one that it names as its entry. */
+export function findProjectFiles(folder: string, files: Files): string[] {
+  const beside = (namesIn(folder, files) ?? []).filter((name) => isSearched(name) && name.endsWith(".cell"));
+  const entry = declaredEntry(folder, files);
+  return [...new Set([...beside.map((name) => join(folder, name)), ...(entry === undefined ? [] : [entry])])];
+}
+
 function filesOf(entry: string, files: Files): Set<string> {
   const ignored = new Reporter();
   const { modules } = loadModules(entry, findProject(entry, files, ignored), files, ignored);

@@ -1,0 +1,120 @@
+import { describe, expect, test } from "vitest";
+import { folder, soma } from "./soma";
+
+const cell = (name: string, ...edges: string[]) =>
+  `cell ${name} {\n  state flow {\n    ${edges.join("\n    ")}\n  }\n}\n`;
+const ORDERS = cell("Orders", "open -> paid -> shipped", "open -> cancelled");
+const TICKETS = cell("Tickets", "new -> closed");
+const lastLine = (text: string) => text.trimEnd().split("\n").at(-1);
+
+test("a project whose properties hold passes", () => {
+  const root = folder({ "app.cell": ORDERS, "soma.toml": '[verify.before.shipped]\nrequires = ["paid"]' });
+  expect(soma(root, ["verify", "--strict"])).toEqual({
+    status: 0,
+    stdout: "Orders (app.cell)\n  ✓ 4 proven: reachability, deadlock freedom, liveness, precedence\n\nVERIFY OK\n",
+    stderr: "",
+  });
+  expect(soma(root, ["verify", "--verbose"]).stdout).toContain(
+    "✓ precedence: every path to `shipped` passes through `paid`",
+  );
+});
+
+test("a broken property fails with its counterexample, in text and in JSON", () => {
+  const root = folder({ "app.cell": ORDERS, "soma.toml": '\uFEFF[verify]\r\neventually = ["shipped"]\r\n' });
+  const text = soma(root, ["verify"]);
+  expect(text.stdout).toContain("counterexample: open → cancelled\n      at app.cell:4:5");
+  expect([text.status, lastLine(text.stdout)]).toEqual([1, "VERIFY FAILED — 1 failed, 3 proven"]);
+  const json = soma(root, ["verify", "--json"]);
+  const { findings, ...rest } = JSON.parse(json.stdout);
+  expect([json.status, rest, findings.length]).toEqual([1, { ok: false }, 4]);
+  expect(findings[3]).toEqual({
+    property: "eventually",
+    verdict: "failed",
+    cell: "Orders",
+    subject: "flow",
+    message: "a path ends in `cancelled` without reaching `shipped`",
+    location: { file: "app.cell", line: 4, column: 5 },
+    counterexample: { path: ["open", "cancelled"] },
+  });
+});
+
+test("--strict fails on what is unproven", () => {
+  const root = folder({ "main.cell": cell("Pump", "boot -> idle -> busy -> idle") });
+  expect(soma(root, ["verify"]).status).toBe(0);
+  const { status, stdout } = soma(root, ["verify", "--strict"]);
+  expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 unproven, 2 proven"]);
+});
+
+test("a stated rule fails the command unless --no-solver is given", () => {
+  const root = folder({
+    "app.cell": "cell Bank { memory { money: Map<String, Int> } prove { kept: money.len >= 0 } }",
+  });
+  expect(soma(root, ["verify"]).status).toBe(1);
+  expect(soma(root, ["verify", "--no-solver"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("⚠ rule: `kept`"),
+  });
+});
+
+test.each([
+  [{ "app.cell": "cell App { on run() { return nobody } }" }, "undefined-variable"],
+  [{ "app.cell": ORDERS, "soma.toml": "[verify]\nnevr = []" }, "manifest-unknown-key"],
+  [{ "app.cell": ORDERS, "soma.toml": '[verify]\nnever = ["shiped"]' }, "verify-unknown-state"],
+])("an error fails the command, which still prints JSON: %#", (files, code) => {
+  const root = folder(files);
+  const text = soma(root, ["verify"]);
+  expect(text).toMatchObject({ status: 1, stderr: expect.stringContaining(`error[${code}]`) });
+  expect(lastLine(text.stdout)).toMatch(/^VERIFY FAILED — 1 error/);
+  const json = soma(root, ["verify", "--json"]);
+  expect([json.status, JSON.parse(json.stdout)]).toMatchObject([1, { ok: false, diagnostics: [{ code }] }]);
+});
+
+test("no program is exit 3, a missing file 1, and a usage error 2", () => {
+  const root = folder();
+  expect(soma(root, ["verify"])).toMatchObject({ status: 3, stdout: "verify: not evaluated (no .cell program)\n" });
+  expect(JSON.parse(soma(root, ["verify", "--json"]).stdout)).toEqual({ ok: false, findings: [] });
+  expect(soma(root, ["verify", "gone.cell"]).status).toBe(1);
+  expect(soma(root, ["verify", "--strct"]).status).toBe(2);
+});
+
+test("a property that would be dropped is warned of", () => {
+  const misplaced = folder({ "app.cell": ORDERS, "soma.toml": 'never = ["paid"]\n[verify]' });
+  expect(soma(misplaced, ["verify"]).stderr).toContain("the key `never` has no effect");
+  const idle = folder({ "src/app.cell": ORDERS, "soma.toml": '[verify]\nnever = ["paid"]' });
+  expect(soma(idle, ["verify"]).stderr).toContain("applies to no program");
+});
+
+describe("several programs with one soma.toml", () => {
+  const project = (manifest: string, more = {}) =>
+    folder({ "orders.cell": ORDERS, "tickets.cell": TICKETS, "soma.toml": manifest, ...more });
+  const MANIFEST = '[verify]\ncells = ["Tickets"]\neventually = ["closed"]';
+
+  test("one of them is not blamed for the names of another", () => {
+    const { status, stdout } = soma(project(MANIFEST), ["verify", "orders.cell", "--strict"]);
+    expect(status).toBe(0);
+    expect(stdout).toContain("Tickets (tickets.cell)\n  · eventually: not checked here");
+  });
+
+  test("the folder gives each property its verdict, once", () => {
+    const { findings } = JSON.parse(soma(project(MANIFEST), ["verify", ".", "--json"]).stdout);
+    expect(findings.slice(6)).toMatchObject([{ property: "eventually", verdict: "proven", cell: "Tickets" }]);
+  });
+
+  test.each(["orders.cell", "."])("a typo is one error with its line, for %s", (path) => {
+    const { status, stderr } = soma(project('[verify]\n\nnever = ["clsoed"]'), ["verify", path]);
+    expect([status, stderr.match(/soma\.toml:\d+|Did you mean `\w+`/g)]).toEqual([
+      1,
+      ["soma.toml:3", "Did you mean `closed`"],
+    ]);
+  });
+
+  test("a broken one does not keep the others from being verified", () => {
+    const { status, stdout } = soma(project("", { "bad.cell": "cell Bad { on run() { nobody } }" }), ["verify"]);
+    expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 error, 6 proven"]);
+  });
+
+  test("with no argument, only the entry is verified", () => {
+    const { stdout } = soma(project('[package]\nentry = "tickets.cell"'), ["verify"]);
+    expect(stdout.match(/^\w+ \(.*\)$/gm)).toEqual(["Tickets (tickets.cell)"]);
+  });
+});

@@ -28,17 +28,18 @@ export function asCsvOptions(builtin: string, value: Argument): CsvOptions {
   return { raw, delimiter };
 }
 
-export function fromCsv(text: string, options: CsvOptions): List {
-  const [header = [], ...lines] = parseLines(text, options);
+type Cell = string | { readonly quoted: string };
+
+export function fromCsv(text: string, { raw, delimiter }: CsvOptions): List {
+  const [header = [], ...lines] = parseLines(text, delimiter);
   checkListLength(lines.length);
-  const keys = header.map(display);
+  const keys = header.map(textOf);
+  const read = raw ? textOf : typedValue;
   const records = new RecordMaker();
-  return lines.map((cells) =>
-    records.make(
-      keys,
-      keys.map((_, i) => cells[i] ?? ""),
-    ),
-  );
+  return lines.map((cells) => {
+    const values = keys.map((_, i) => read(cells[i] ?? ""));
+    return records.make(keys, values);
+  });
 }
 
 const TOLERANT: Options = {
@@ -50,19 +51,24 @@ const TOLERANT: Options = {
   trim: true,
 };
 
-function parseLines(text: string, { raw, delimiter }: CsvOptions): Value[][] {
-  const cast: Options["cast"] = (cell, { quoting, records }) => (quoting || records === 0 ? cell : unquotedValue(cell));
+function parseLines(text: string, delimiter: string): Cell[][] {
+  const markQuoted: Options["cast"] = (cell, { quoting }) => (quoting ? { quoted: cell } : cell);
   try {
-    return parse(text, { ...TOLERANT, delimiter, cast: !raw && cast });
+    // Asking about each cell makes the parser several times slower.
+    return parse(text, { ...TOLERANT, delimiter, cast: text.includes('"') && markQuoted });
   } catch (error) {
     if (error instanceof CsvError) raise("type", `not valid CSV: ${error.message}`);
     throw error;
   }
 }
 
+function textOf(cell: Cell): string {
+  return typeof cell === "string" ? cell : cell.quoted;
+}
+
 /** A leading zero marks a code, such as a postcode, that must keep its digits. */
-function unquotedValue(cell: string): Value {
-  return /^[+-]?0\d/.test(cell) ? cell : (numberFromText(cell) ?? cell);
+function typedValue(cell: Cell): Value {
+  return typeof cell !== "string" || /^[+-]?0\d/.test(cell) ? textOf(cell) : (numberFromText(cell) ?? cell);
 }
 
 export function toCsv(builtin: string, value: Argument): string {

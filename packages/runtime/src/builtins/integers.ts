@@ -59,7 +59,13 @@ function power(base: Int, exponent: Int): Int {
   return normalizeInt(BigInt(base) ** BigInt(exponent));
 }
 
+/** Euclid's method is quadratic, and no deadline can interrupt a builtin: on the largest Ints it would take hours. */
+const MAX_GCD_BITS = 2 ** 17;
+
 function gcd(a: Int, b: Int): Int {
+  if (typeof a === "bigint" && typeof b === "bigint" && Math.min(bitLength(a), bitLength(b)) > MAX_GCD_BITS) {
+    raise("range", "gcd() needs one of its Ints to have at most 2^17 bits (about 39,000 digits)");
+  }
   let larger = a;
   let smaller = b;
   while (smaller !== 0) {

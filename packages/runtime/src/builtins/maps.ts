@@ -1,12 +1,11 @@
 /** Builtins that read a Map's entries or give a changed copy of it. */
 import { keyText, outOfBounds } from "../values/access";
 import type { DeclaredTypes } from "../values/declared-types";
-import { type Layout, layoutOf, SomaMap } from "../values/map";
+import { type Layout, SomaMap } from "../values/map";
+import { entryRecord } from "../values/records";
 import { fieldsOf, isList, type List, type Value, Variant } from "../values/value";
 import { type Argument, asCount, asMap, asPairs, refuse } from "./arguments";
 import type { BuiltinContext, Implementations } from "./implementation";
-
-const ENTRY = layoutOf(["key", "value"]);
 
 export function mapBuiltins({ types }: BuiltinContext): Implementations {
   const growth = new LayoutGrowth();
@@ -21,7 +20,7 @@ export function mapBuiltins({ types }: BuiltinContext): Implementations {
     entries: (map) =>
       asFields("entries", map)
         .entries()
-        .map((entry) => new SomaMap(ENTRY, entry)),
+        .map(([key, value]) => entryRecord(key, value)),
     with(whole: Value, key: Value, value: Value, ...pairs: Value[]): Value {
       let changed = withEntry(whole, key, value);
       if (pairs.length === 0) return changed;
@@ -73,7 +72,10 @@ class LayoutGrowth {
   withEntry(map: SomaMap, key: string, value: Value): SomaMap {
     // Once a Map has been copied, nobody changes its layout.
     const copy = map.copy();
-    if (copy.has(key) || copy.size >= MAX_RECORD_SIZE || copy.cells.length !== copy.size) {
+    const position = copy.layout.get(key);
+    if (position !== undefined) {
+      copy.cells[position] = value;
+    } else if (copy.size >= MAX_RECORD_SIZE || copy.cells.length !== copy.size) {
       copy.set(key, value);
     } else {
       copy.layout = this.grown(copy.layout, key);

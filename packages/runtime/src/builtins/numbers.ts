@@ -1,7 +1,7 @@
 /** Builtins on single numbers of either kind. */
 import { raise } from "../errors";
 import { exact } from "../values/compare";
-import { display } from "../values/display";
+import { preview } from "../values/display";
 import { addInts, bitLength, normalizeInt, subtractInts, toDouble, wholeToInt } from "../values/int";
 import { Float, type Int, isInt, type Value } from "../values/value";
 import { type Argument, asDouble, asInt, asNaturalCount, asNumber, refuse } from "./arguments";
@@ -59,7 +59,7 @@ function toFixed(x: Argument, places: Argument): string {
 
 function clamp(x: Value, low: Value, high: Value): Int | Float {
   if (exact(asNumber("clamp", low)) > exact(asNumber("clamp", high))) {
-    raise("type", `clamp() expects the lower bound first, got ${display(low)} and then ${display(high)}`);
+    raise("type", `clamp() expects the lower bound first, got ${preview(low)} and then ${preview(high)}`);
   }
   if (isInt(x) && isInt(low) && isInt(high)) return x < low ? low : x > high ? high : x;
   return new Float(Math.min(Math.max(asDouble("clamp", x), asDouble("clamp", low)), asDouble("clamp", high)));

@@ -79,6 +79,7 @@ function select(rows: Value, ...fields: Value[]): List {
 
 export function sortRows(rows: List, field: Value, descending: boolean): List {
   const keys = column("sort_by", rows, field).map((key) => key ?? null);
+  if (!keys.some(isNotANumber)) return sortedByKeys(rows, keys, descending);
   const sortable = rows.filter((_, i) => !isNotANumber(keys[i] as Value));
   const last = rows.filter((_, i) => isNotANumber(keys[i] as Value));
   const sortableKeys = keys.filter((key) => !isNotANumber(key));

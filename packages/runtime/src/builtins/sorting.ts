@@ -9,8 +9,9 @@ export function isDescending(builtin: string, order: Argument): boolean {
 }
 
 export function sortedValues(values: List, descending: boolean): List {
+  // Equal Strings or small Ints cannot be told apart, so reversing them does not harm stability.
+  if (values.every(sortsByUnits)) return descending ? values.toSorted().reverse() : values.toSorted();
   if (!values.every((value) => typeof value === "number")) return sortedByKeys(values, values, descending);
-  // Equal small Ints cannot be told apart, so stability does not matter.
   const numbers = new Float64Array(values).sort();
   if (descending) numbers.reverse();
   return values.map((_, i) => numbers[i] as number);
@@ -25,10 +26,15 @@ export function sortedByKeys(items: List, keys: List, descending: boolean): List
 function positionComparison(keys: List, direction: 1 | -1): (i: number, j: number) => number {
   const doubles = signedDoubles(keys, direction);
   if (doubles) return (i, j) => compareDoubles(doubles[i] as number, doubles[j] as number);
-  if (keys.every((key) => typeof key === "string" && !hasPairs(key))) {
+  if (keys.every(sortsByUnits)) {
     return (i, j) => direction * compareUnits(keys[i] as string, keys[j] as string);
   }
   return (i, j) => direction * compareKeys(keys[i] as Value, keys[j] as Value);
+}
+
+/** Whether JavaScript's own order of Strings is the order by code point. */
+function sortsByUnits(key: Value): boolean {
+  return typeof key === "string" && !hasPairs(key);
 }
 
 /** Absent unless each key is exactly a double other than NaN. */

@@ -1,7 +1,7 @@
 /** Builtins that reduce many numbers to one. Ints stay exact unless a Float is among them. */
 import { raise } from "../errors";
 import { divide } from "../values/arithmetic";
-import { addInts, multiplyInts, toDouble } from "../values/int";
+import { addInts, bitLength, checkIntBits, multiplyInts, toDouble } from "../values/int";
 import { Float, type Int, isInt, isList, isNumber, type List, type Value } from "../values/value";
 import { asDouble, asList, refuse } from "./arguments";
 import type { Implementation, Implementations } from "./implementation";
@@ -58,8 +58,10 @@ function sumOfDoubles(numbers: Numbers): number {
 }
 
 function product(numbers: Numbers): Int | Float {
-  if (numbers.every(isInt)) return numbers.includes(0) ? 0 : productOfInts(numbers);
-  return new Float(numbers.reduce<number>((total, n) => total * toDouble(n), 1));
+  if (!numbers.every(isInt)) return new Float(numbers.reduce<number>((total, n) => total * toDouble(n), 1));
+  if (numbers.includes(0)) return 0;
+  checkIntBits(numbers.reduce<number>((bits, n) => bits + bitLength(n) - 1, 0));
+  return productOfInts(numbers);
 }
 
 /** By halves, since growing one large Int a small factor at a time is quadratic. */

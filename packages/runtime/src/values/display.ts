@@ -1,4 +1,5 @@
 /** The text of a value: what `print`, interpolation and Map keys show. Nesting is limited only by the host's stack. */
+import { bitLength } from "./int";
 import { SomaMap } from "./map";
 import { floatText } from "./number-text";
 import { TextBuilder } from "./text";
@@ -15,16 +16,24 @@ export function display(value: Value): string {
 
 interface Output {
   add(piece: string): void;
+  /** Whether it is for a message, where a huge Int's millions of digits would only cost time. */
+  readonly brief?: boolean;
   /** Whether the rest may be left out. */
   readonly full?: boolean;
 }
 
 function write(value: Value, output: Output): void {
-  if (typeof value !== "object" || value === null || value instanceof Float) output.add(display(value));
+  if (output.brief && typeof value === "bigint") output.add(briefInt(value));
+  else if (typeof value !== "object" || value === null || value instanceof Float) output.add(display(value));
   else if (isList(value)) writeList(value, output);
   else if (value instanceof SomaMap) writeMap(value, output);
   else if (value instanceof Variant) writeVariant(value, output);
   else output.add(value instanceof Lambda ? `<lambda(${value.parameter})>` : `<${value.maker}>`);
+}
+
+function briefInt(n: bigint): string {
+  const bits = bitLength(n);
+  return bits > 1024 ? `<${bits} bits>` : String(n);
 }
 
 function writeElement(value: Value, output: Output): void {
@@ -86,6 +95,7 @@ export function leadingText(text: string, count: number): string {
 export function preview(value: Value): string {
   let text = "";
   const output = {
+    brief: true,
     full: false,
     add(piece: string): void {
       if (!output.full) text += piece;

@@ -1,6 +1,13 @@
-/** Makes many Maps whose keys are known only at run time, such as the rows of a table. */
+/** Makes many Maps with the same keys, such as the rows of a table or the entries of a Map. */
 import { type Layout, layoutOf, SomaMap } from "./map";
 import type { Value } from "./value";
+
+const ENTRY = layoutOf(["key", "value"]);
+
+/** `{key, value}`. */
+export function entryRecord(key: string, value: Value): SomaMap {
+  return new SomaMap(ENTRY, [key, value]);
+}
 
 /** A Map that has the keys of the one made before shares its layout, which is most of a small Map's size. */
 export class RecordMaker {

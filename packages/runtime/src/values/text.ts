@@ -4,13 +4,18 @@ import { TextCache } from "./text-cache";
 
 const SURROGATE = /[\ud800-\udfff]/;
 
+/** Up to this length, a loop is quicker than a regex or a cache. */
+const TINY = 16;
+
 function isSecondOfPair(unit: number): boolean {
   return (unit & 0xfc00) === 0xdc00;
 }
 
 /** Whether positions in UTF-16 differ from positions in code points. */
 export function hasPairs(text: string): boolean {
-  return SURROGATE.test(text);
+  if (text.length > TINY) return SURROGATE.test(text);
+  for (let i = 1; i < text.length; i++) if (isSecondOfPair(text.charCodeAt(i))) return true;
+  return false;
 }
 
 export function countCodePoints(text: string): number {
@@ -35,12 +40,12 @@ export class CodePoints {
   private readonly offsets = new TextCache(offsetsOf);
 
   length(text: string): number {
-    const offsets = this.offsets.get(text);
+    const offsets = this.offsetsIn(text);
     return offsets === null ? text.length : offsets.length - 1;
   }
 
   at(text: string, position: number): string | undefined {
-    const offsets = this.offsets.get(text);
+    const offsets = this.offsetsIn(text);
     if (offsets === null) return text[position];
     return position >= 0 && position < offsets.length - 1
       ? text.slice(offsets[position], offsets[position + 1])
@@ -51,8 +56,12 @@ export class CodePoints {
   slice(text: string, from: number, to: number): string {
     const start = Math.max(from, 0);
     if (to <= start) return "";
-    const offsets = this.offsets.get(text);
+    const offsets = this.offsetsIn(text);
     return offsets === null ? text.slice(start, to) : text.slice(offsets[start] ?? text.length, offsets[to]);
+  }
+
+  private offsetsIn(text: string): Uint32Array | null {
+    return text.length > TINY ? this.offsets.get(text) : offsetsOf(text);
   }
 }
 

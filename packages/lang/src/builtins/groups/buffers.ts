@@ -6,13 +6,13 @@ const ONLY_INT: Traits = { native: "only", returns: "Int" };
 
 // biome-ignore format: one row a line
 export const BUFFERS: Group = { title: "Native buffers", rows: [
-  ["buffer(n)", "An array of `n` zeros that holds Ints of 64 bits with a sign.", ONLY],
+  ["buffer(n)", "An array of `n` zeros, at most 100,000,000, that holds Ints of 64 bits with a sign.", ONLY],
   ["buf_get(buffer, i)", "The Int at position `i`. Raises `index` outside the buffer.", ONLY_INT],
   ["buf_set(buffer, i, value)", "Stores an Int at position `i`. Raises `range` if it needs more than 64 bits.", ONLY],
   ["buffer_f(n)", "An array of `n` zeros that holds Floats.", ONLY],
   ["buf_get_f(buffer, i)", "The Float at position `i`. Raises `index` outside the buffer.", { ...ONLY, returns: "Float" }],
   ["buf_set_f(buffer, i, value)", "Stores a number at position `i`, as a Float.", ONLY],
-  ["hashmap()", "An empty table with Int keys and Int values.", ONLY],
+  ["hashmap()", "An empty table with Int keys and Int values, for up to 10,000,000 keys.", ONLY],
   ["hm_get(table, key)", "The key's value, or 0 if it has none.", ONLY_INT],
   ["hm_set(table, key, value)", "Stores a value under the key.", ONLY],
   ["hm_inc(table, key)", "Adds one to the value under the key.", ONLY],

@@ -12,7 +12,7 @@ export const CONVERSIONS: Group = { title: "Types and conversion", rows: [
   ["parse_int(s, base?)", "The Int that `s` spells with only a sign and digits, in base 2 to 36 (10 by default); otherwise `()`. An Int is returned unchanged."],
   ["parse_float(s)", "As `to_float`, except that text must spell a finite number."],
   ["to_json(x)", "`x` as JSON with no spaces. NaN and the infinities become `null`.", STRING],
-  ["from_json(s)", "The value that the JSON text spells, with keys in order, exact Ints and declared Variants restored. Raises `json` on anything else. A List, Map or `()` is returned unchanged."],
+  ["from_json(s)", "The value that the JSON text spells, with keys in order, exact Ints and declared Variants restored. Raises `json` on any other text, or past 512 levels of nesting. A List, Map or `()` is returned unchanged."],
   ["fail(kind, detail?)", "Raises an error of that kind, with the message `kind: detail`."],
   ["fail(result)", "Raises again the error held by the result of a failed `try`."],
 ] };

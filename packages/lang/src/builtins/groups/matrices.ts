@@ -17,6 +17,6 @@ export const MATRICES: Group = { title: "Matrices", rows: [
   ["flatten_mat(m)", "The rows of `m`, joined into one vector."],
   ["matmul(a, b)", "The matrix product. Raises `range` if it needs over 10^9 multiplications."],
   ["scale(m, factor)", "Every entry multiplied by a number."],
-  ["det(m)", "The determinant of a square matrix.", FLOAT],
+  ["det(m)", "The determinant of a square matrix. Raises `range` if it needs over 10^9 multiplications.", FLOAT],
   ["diag_sum(m)", "The total of a square matrix's diagonal.", FLOAT],
 ] };

@@ -33,7 +33,7 @@ export const NUMBERS: Group = { title: "Numbers", rows: [
   ["atan(x)", "The angle with that tangent.", NATIVE_FLOAT],
   ["atan2(y, x)", "The angle of the point (`x`, `y`), from -π to π.", NATIVE_FLOAT],
   ["pi()", "The Float nearest to π.", NATIVE_FLOAT],
-  ["gcd(a, b)", "The greatest common divisor of two Ints, 0 or more.", NATIVE_INT],
+  ["gcd(a, b)", "The greatest common divisor of two Ints, 0 or more. Raises `range` if both have over 2^17 bits.", NATIVE_INT],
   ["sqrt_int(n)", "The greatest Int whose square is not above `n`, which may not be negative.", NATIVE_INT],
   ["pow_mod(base, exponent, modulus)", "The power's remainder, never negative, without building the power. Raises `range` if the bits of the exponent times those of the modulus pass 2^30.", NATIVE_INT],
   ["random()", "A random Float from 0 up to but not including 1.", { ...NATIVE_FLOAT, effects: ["random"] }],

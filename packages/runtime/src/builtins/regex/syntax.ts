@@ -44,6 +44,7 @@ class Translator {
   /** The letters of the flags that are on, in this group and in those around it. */
   private flags = "";
   private readonly outerFlags: string[] = [];
+  private nonWordRanges: string | undefined;
 
   constructor(private readonly pattern: string) {}
 
@@ -100,9 +101,14 @@ class Translator {
       if (/^(?:\[|&&|--|~~)$/.test(item)) {
         refusePattern(this.pattern, `classes cannot be nested or combined; put \\ before each character of ${item}`);
       }
-      source += item === "\\W" ? nonWordRanges() : (SHORTHANDS.get(item) ?? this.escaped(item));
+      source += item === "\\W" ? this.nonWord() : (SHORTHANDS.get(item) ?? this.escaped(item));
     }
     return `${source}]`;
+  }
+
+  private nonWord(): string {
+    this.nonWordRanges ??= nonWordRanges();
+    return this.nonWordRanges;
   }
 
   private escaped(text: string): string {

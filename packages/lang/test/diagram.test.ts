@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check, type Machine, memoryFiles } from "../src";
 import { DiagramTooLargeError, drawMachine } from "../src/diagram";
@@ -54,13 +55,45 @@ test("DOT shows the same", () => {
   `);
 });
 
-test("SVG shows the same, inside its canvas", () => {
+test("SVG shows the same", () => {
   const svg = drawMachine(order(), "svg", { highlight });
   expect(textsOf(svg)).toEqual(["(1) if total &gt; 0", "(2)", "open", "paid", "shipped", "void"]);
   expect(svg.match(/<path /g)).toHaveLength(6);
   expect(svg.match(/<path [^>]*#c62828/g)).toHaveLength(2);
   expect(svg.match(/<rect [^>]*fill="none"/g)).toHaveLength(2);
-  expect(svg).not.toMatch(/NaN|undefined|="-\d/);
+});
+
+test("any small machine is drawn whole, with every arrow inside the picture", () => {
+  const edge = fc.tuple(
+    fc.constantFrom(..."abcde*"),
+    fc.constantFrom(..."abcde"),
+    fc.constantFrom("", "{ guard { total > 100 } }"),
+  );
+  const staysInside = fc.property(fc.array(edge, { minLength: 1 }), (edges) => {
+    const svg = drawMachine(
+      machineOf("initial: a", ...edges.map(([from, to, guard]) => `${from} -> ${to} ${guard}`)),
+      "svg",
+    );
+    const [left = 0, top = 0, width = 0, height = 0] =
+      svg
+        .match(/viewBox="(.*?)"/)?.[1]
+        ?.split(" ")
+        .map(Number) ?? [];
+    const points = [...svg.matchAll(/(-?[\d.]+),(-?[\d.]+)/g)].map(
+      ([, x, y]) => [Number(x) - left, Number(y) - top] as const,
+    );
+    expect(points.filter(([x, y]) => !(x > 0 && x < width && y > 0 && y < height))).toEqual([]);
+    expect(svg).not.toContain("NaN");
+    expect(textsOf(svg)).toContain("a");
+  });
+  fc.assert(staysInside, { seed: 1, numRuns: 150 });
+});
+
+test("a loop on one state starts and ends on its box", () => {
+  const svg = drawMachine(machineOf("a -> a"), "svg");
+  const [x, width] = svg.match(/<rect x="([^"]+)" y="[^"]+" width="([^"]+)" height="[^"]+" rx/)?.slice(1) ?? [];
+  const ends = [...svg.matchAll(/d="M([\d.]+),.* L([\d.]+),[\d.]+"/g)].at(-1)?.slice(1).map(Number);
+  expect(ends).toEqual([0, 1].map(() => expect.closeTo(Number(x) + Number(width), 0)));
 });
 
 test("in a larger machine a wildcard is one box, and a step along it is drawn from its real source", () => {

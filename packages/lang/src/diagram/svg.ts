@@ -11,11 +11,11 @@ const ARROWHEAD = { length: 9, halfWidth: 4 } as const;
 type Attributes = Readonly<Record<string, string | number>>;
 
 export function toSvg(picture: Picture): string {
-  const { width, height, start, boxes, arrows } = layOut(picture);
-  const size = { width: Math.ceil(width), height: Math.ceil(height) };
+  const { bounds, start, boxes, arrows } = layOut(picture);
+  const { x, y, width, height } = bounds;
   const children = [
     element("title", {}, escapeXml(picture.title)),
-    element("rect", { ...size, fill: PAPER }),
+    element("rect", { ...bounds, fill: PAPER }),
     ...(start ? [element("circle", { cx: start.x, cy: start.y, r: START_RADIUS, fill: INK })] : []),
     ...arrows.map(({ arrow, points }) => drawLine(arrow, points)),
     ...arrows.filter(({ arrow }) => arrow.label !== "").map(({ arrow, frame }) => drawLabel(arrow, frame)),
@@ -24,8 +24,9 @@ export function toSvg(picture: Picture): string {
   const attributes = {
     xmlns: "http://www.w3.org/2000/svg",
     role: "img",
-    ...size,
-    viewBox: `0 0 ${size.width} ${size.height}`,
+    width,
+    height,
+    viewBox: `${x} ${y} ${width} ${height}`,
     "font-family": "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",
     "font-size": FONT.size,
     "text-anchor": "middle",
@@ -42,7 +43,7 @@ function drawBox({ kind, highlighted }: Box, frame: Frame): string {
 }
 
 function drawLabel({ highlighted }: Arrow, frame: Frame): string {
-  const backdrop = element("rect", { ...rectangleOf(frame, 0), fill: PAPER });
+  const backdrop = element("rect", { ...rectangleOf(frame, 0), fill: PAPER, "fill-opacity": 0.9 });
   return element("g", {}, backdrop + drawText(frame, highlighted ? HIGHLIGHT.line : INK));
 }
 

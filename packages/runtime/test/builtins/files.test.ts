@@ -1,0 +1,92 @@
+import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { display } from "../../src/values/display";
+import { SomaMap } from "../../src/values/map";
+import { evaluate } from "../support";
+import { table, tableWith } from "../table";
+import { builtins, SEEDED, scalar, text } from "./library";
+
+let folder: string;
+
+beforeAll(() => {
+  folder = mkdtempSync(join(tmpdir(), "soma-files-"));
+  mkdirSync(join(folder, "notes/a-folder"), { recursive: true });
+  const files = {
+    "notes/c.txt": "C",
+    "notes/b.txt": "\ufeffB é",
+    "notes/a.bin": Buffer.from([0xff, 0xfe, 0xfa]),
+    "notes/d.txt": "D",
+    "page.html": "<p>{name}</p>{other}",
+    "clean.csv": 'id,name\n1,"Ana, B"\n2,Zoë\n',
+    "saved.csv": '\ufeffid,name\r\n\r\n1,"Ana, B"\r\n  \n2,Zoë',
+    "huge.txt": "",
+  };
+  for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), content);
+  truncateSync(join(folder, "huge.txt"), 400_000_004);
+});
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("the console goes through the host", async () => {
+  const written = [];
+  const host = { write: (piece: string) => written.push(piece), readInput: () => "typed" };
+  const result = await evaluate('[print("a", 1.0, ["b"]), print(), write_str("é"), read_stdin()]', { host });
+  expect([result, written.join("")]).toEqual(['[null, null, 2, "typed"]', 'a 1.0 ["b"]\n\né']);
+});
+
+describe("files", () => {
+  tableWith(() => ({ host: { workingDirectory: folder } }))`
+    [write_file("new/deep/out.txt", [1]), read_file("new/deep/out.txt"), read_file("notes/b.txt")] ⟶ [true, "[1]", "B é"]
+    read_file("missing.txt") ⟶ {"error": "missing.txt: ENOENT: no such file or directory"}
+    [keys(read_file("notes/a.bin")), keys(read_file("notes")), keys(write_file("notes", 1))] ⟶ [["error"], ["error"], ["error"]]
+    read_file("huge.txt") ⟶ raises range
+    read_file("notes/../page.html") ⟶ raises path
+    read_files("..", 1) ⟶ raises path
+    write_file("a..b.cell.txt", 1) ⟶ true
+    write_file("App.CELL", 1) ⟶ raises path
+    write_file("app.cell/.", 1) ⟶ raises path
+    write_file("sub/Soma.toml", 1) ⟶ raises path
+    write_csv("soma.lock", []) ⟶ raises path
+    write_file(".soma_data/soma.db", 1) ⟶ raises path
+    [load_template("page.html", "name", "<b>"), load("page.html") == include("page.html")] ⟶ ["<p><b></p>{other}", true]
+    load_template("missing.html") ⟶ raises type
+    read_files("notes", 2) ⟶ [{"path": "notes/b.txt", "content": "B é"}, {"path": "notes/c.txt", "content": "C"}]
+    [par_read_files("missing", 5), read_files("notes", 0)] ⟶ [[], []]
+    read_csv("clean.csv") ⟶ [{"id": 1, "name": "Ana, B"}, {"id": 2, "name": "Zoë"}]
+    read_csv("saved.csv") == read_csv("clean.csv") ⟶ true
+    keys(read_csv("missing.csv")) ⟶ ["error"]
+    [write_csv("out.csv", [map("n", "7")]), read_csv("out.csv")] ⟶ [true, [{"n": "7"}]]
+  `;
+});
+
+describe("CSV and words", () => {
+  table`
+    from_csv("a, b ,1,d,e\n 1 ,2.5, \" 3\" ,007,0.5") ⟶ [{"a": 1, "b": 2.5, "1": " 3", "d": "007", "e": 0.5}]
+    from_csv("a,b\n1\nNaN,5\" nail,3\n\"x\n\"\"y\",") ⟶ [{"a": 1, "b": ""}, {"a": "NaN", "b": "5\" nail"}, {"a": "x\n\"y", "b": ""}]
+    from_csv("a\tb\tc\n1\t\t3", map("delimiter", "\t", "raw", true)) ⟶ [{"a": "1", "b": "", "c": "3"}]
+    [from_csv(""), from_csv("a,b\n"), from_csv("a,b\n,\n")] ⟶ [[], [], [{"a": "", "b": ""}]]
+    from_csv("a\n\"open") ⟶ raises type
+    from_csv("a", map("header", false)) ⟶ raises type: from_csv() has no option 'header'; its options are raw, delimiter
+    from_csv("a", map("delimiter", "")) ⟶ raises type
+    [to_csv([map("a", "1", "b,", (), "c", [1, 2]), map("c", " x", "a", 1.0, "z", 9)]), to_csv([])] ⟶ ["a,\"b,\",c\n\"1\",,\"[1,2]\"\n1.0,,\" x\"\n", ""]
+    [word_count("The the\nend"), par_word_count(["a", map("content", "b A")])] ⟶ [{"the": 2, "end": 1}, {"a": 2, "b": 1}]
+    word_count([1]) ⟶ raises type
+  `;
+
+  test("Strings and numbers survive the round trip", () => {
+    const cell = scalar.filter((value) => value !== null && typeof value !== "boolean");
+    const tables = fc.uniqueArray(text, { minLength: 1, maxLength: 3 }).chain((keys) =>
+      fc.array(
+        fc.tuple(...keys.map(() => cell)).map((cells) => SomaMap.from(keys.map((key, i) => [key, cells[i]]))),
+        { maxLength: 3 },
+      ),
+    );
+    const property = fc.property(tables, (rows) => {
+      expect(display(builtins.from_csv(builtins.to_csv(rows)))).toBe(display(rows));
+    });
+    fc.assert(property, SEEDED);
+  });
+});

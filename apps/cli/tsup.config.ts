@@ -8,6 +8,7 @@ export default defineConfig({
   target: "node20",
   splitting: true,
   clean: true,
+  loader: { ".cell": "text", ".toml": "text" },
   removeNodeProtocol: false,
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: {

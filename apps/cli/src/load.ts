@@ -38,6 +38,12 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) printAside(`${renderDiagnostic(diagnostic, coloursFor(process.stderr))}\n`);
 }
 
+/** Programs that share an import or a soma.toml each get its diagnostics. */
+export function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+  return [...new Map(diagnostics.map((each) => [keyOf(each), each])).values()];
+}
+
 export function errorsIn(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return diagnostics.filter(({ severity }) => severity === "error");
 }

@@ -1,4 +1,5 @@
 /** Results go to standard output, everything else to standard error. */
+import type { Location } from "@soma/lang";
 import picocolors from "picocolors";
 import { Exit, type ExitCode } from "./exit";
 
@@ -38,4 +39,8 @@ export function printError(message: string): void {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function placeOf({ file, line, column }: Location): string {
+  return `${file}:${line}:${column}`;
 }

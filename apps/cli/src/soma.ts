@@ -16,6 +16,16 @@ function examples(...commands: string[]): string {
 }
 
 soma
+  .command("init")
+  .description("write a small working project; nothing is overwritten")
+  .argument("[folder]", "where to write it", ".")
+  .option("--json", "print the files as JSON")
+  .addHelpText("after", examples("soma init", "soma init helpdesk"))
+  .action(async (folder, options) => {
+    process.exitCode = (await import("./commands/init")).init(folder, options);
+  });
+
+soma
   .command("check")
   .description("report every error and warning in a program")
   .argument("[path]", "a .cell file or a folder (default: this project)")
@@ -39,6 +49,32 @@ soma
   });
 
 soma
+  .command("test")
+  .description("run test cells, on empty in-memory storage")
+  .argument("[path]", "a .cell file or a folder", ".")
+  .option("--json", "print one record for each rule")
+  .option("--verbose", "list the rules that pass, too")
+  .option("--live", "let HTTP calls that no mock scripts leave the process")
+  .addHelpText("after", examples("soma test", "soma test app.cell --json"))
+  .action(async (path, options) => {
+    process.exitCode = await (await import("./commands/test")).test(path, options);
+  });
+
+soma
+  .command("run")
+  .description("call one handler, as one transaction on the project's stored data")
+  .usage("[options] [file] [handler] [argument...]")
+  .argument("[words...]", "a .cell file (default: this project), a handler (default: main or run), its arguments")
+  .option("--signal <name>", "name the handler, so that every word is an argument")
+  .option("--fresh", "erase this program's stored data first")
+  .option("--json", "print the result or the error as JSON")
+  .passThroughOptions()
+  .addHelpText("after", examples("soma run deposit ana 100", "soma run --fresh bank.cell Bank.transfer ana bo 30"))
+  .action(async (words, _, command) => {
+    process.exitCode = await (await import("./commands/run")).run(words, command);
+  });
+
+soma
   .command("graph")
   .description("draw a state machine")
   .argument("[path]", "a .cell file (default: this project)")
@@ -57,9 +93,24 @@ soma
     process.exitCode = await (await import("./commands/graph")).graph(path, options);
   });
 
-let wantsJson = false;
+soma
+  .command("explain")
+  .description("say what a diagnostic means and how to fix it")
+  .argument("[code]", "the code in its brackets (default: list them all)")
+  .option("--json", "print the explanation as JSON")
+  .addHelpText("after", examples("soma explain undefined-variable"))
+  .action(async (code, options) => {
+    process.exitCode = (await import("./commands/explain")).explain(code, options);
+  });
+
+let running = soma;
 soma.hook("preAction", (_, command) => {
-  wantsJson = command.opts().json === true;
+  running = command;
+});
+
+// A reader that has had enough, such as `head`, is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
 });
 
 try {
@@ -68,7 +119,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? Exit.passed : Exit.refused;
   } else if (error instanceof Refusal) {
-    if (wantsJson) printJson({ ok: false, error: { message: error.message } });
+    if (running.opts().json) printJson({ ok: false, error: { message: error.message } });
     else printError(error.message);
     process.exitCode = error.exitCode;
   } else {

@@ -9,6 +9,7 @@ export { type Colours, NO_COLOURS, printable, renderCodeFrame, renderDiagnostic 
 export { type Diagnostic, type RelatedSpan, Reporter } from "./diagnostics/reporter";
 export { lambdaArgumentOf } from "./effects/call-graph";
 export type { Effects } from "./effects/effects";
+export { type Explanation, explainDiagnostic } from "./explain";
 export { MAX_INT_BITS } from "./limits";
 export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
 export {
@@ -46,4 +47,4 @@ export { findCellFiles, findEntry, findPrograms, findProjectFiles } from "./proj
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
 export type * as syntax from "./syntax/tree";
-export { type CodeNode, walk } from "./syntax/walk";
+export { type CodeNode, childrenOf, namesBoundBy, walk } from "./syntax/walk";

@@ -22,3 +22,12 @@ export class FatalError extends SomaError {}
 export function raise(kind: string, message: string): never {
   throw new SomaError(kind, message);
 }
+
+export function stackOverflow(): FatalError {
+  return new FatalError("stack_overflow", "stack overflow (recursion depth exceeded)");
+}
+
+/** Whether JavaScript itself ran out of stack. */
+export function isHostOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}

@@ -1,14 +1,12 @@
 import { diagnosticToJson } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
-import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics } from "../load";
+import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics, withoutRepeats } from "../load";
 import { coloursFor, counted, print, printJson } from "../output";
 
 export function check(path: string | undefined, options: { json?: boolean }): ExitCode {
   const entries = entriesAt(path);
   if (entries.length === 0) throw noProgramAt(path);
-  // Programs that share an import or a soma.toml would each repeat its diagnostics.
-  const found = entries.flatMap((entry) => checkEntry(entry).diagnostics);
-  const diagnostics = [...new Map(found.map((each) => [JSON.stringify(diagnosticToJson(each)), each])).values()];
+  const diagnostics = withoutRepeats(entries.flatMap((entry) => checkEntry(entry).diagnostics));
   const errors = errorsIn(diagnostics).length;
   if (options.json) {
     printJson({ ok: errors === 0, programs: entries, diagnostics: diagnostics.map(diagnosticToJson) });

@@ -1,0 +1,89 @@
+import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Program, printable } from "@soma/lang";
+import { type RuleResult, runTests } from "@soma/runtime";
+import { Exit, type ExitCode } from "../exit";
+import { checkEntry, disk, errorsIn, isFolder, printDiagnostics, withoutRepeats } from "../load";
+import { coloursFor, counted, placeOf, print, printJson, Refusal } from "../output";
+
+interface TestFlags {
+  json?: boolean;
+  live?: boolean;
+  verbose?: boolean;
+}
+
+export async function test(path: string, flags: TestFlags): Promise<ExitCode> {
+  const { programs, errors } = programsToTest(path);
+  if (errors.length === 0 && programs.length === 0) {
+    throw new Refusal(`there is no test cell in \`${path}\`. Add one: cell test Name { rules { assert … } }`);
+  }
+  const write = (text: string): unknown => (flags.json ? process.stderr : process.stdout).write(text);
+  const results: RuleResult[] = [];
+  for (const program of programs) {
+    const ofProgram = await runTests(program, { live: flags.live, host: { write } });
+    if (!flags.json) printResults(ofProgram, flags.verbose ?? false);
+    for (const result of ofProgram) results.push(result);
+  }
+  const failed = results.filter(({ passed }) => !passed).length;
+  const ok = failed + errors.length === 0;
+  if (flags.json) {
+    printJson({
+      ok,
+      passed: results.length - failed,
+      failed,
+      rules: results,
+      diagnostics: errors.map(diagnosticToJson),
+    });
+  } else {
+    printDiagnostics(errors);
+    print(summary(results.length - failed, failed, errors.length));
+  }
+  return ok ? Exit.passed : Exit.failed;
+}
+
+/** In a folder, a file that is only a part of some program need not check on its own, unless it has tests. */
+function programsToTest(path: string): { programs: Program[]; errors: Diagnostic[] } {
+  const entries = new Set(isFolder(path) ? findPrograms(path, disk) : [path]);
+  const checked = (isFolder(path) ? findCellFiles(path, disk) : [path])
+    .map((file) => ({ file, ...checkEntry(file) }))
+    .filter(({ file, program }) => entries.has(file) || hasTests(program));
+  return {
+    programs: checked.map(({ program }) => program).filter((program) => program.valid && hasTests(program)),
+    errors: withoutRepeats(checked.flatMap(({ diagnostics }) => errorsIn(diagnostics))),
+  };
+}
+
+function hasTests({ cells }: Program): boolean {
+  return [...cells.values()].some(({ kind, imported }) => kind === "test" && !imported);
+}
+
+function printResults(results: readonly RuleResult[], verbose: boolean): void {
+  const { bold, dim, green, red } = coloursFor(process.stdout);
+  for (const cell of new Set(results.map((result) => result.cell))) {
+    const rules = results.filter((result) => result.cell === cell);
+    const passed = rules.filter((rule) => rule.passed).length;
+    const mark = passed === rules.length ? green("✓") : red("✗");
+    print(
+      `${mark} ${bold(cell)} ${dim(printable(rules[0]?.location.file ?? ""))}: ${passed} of ${rules.length} passed`,
+    );
+    for (const rule of rules) {
+      if (verbose || !rule.passed) print(`  ${rule.passed ? green("✓") : red("✗")} ${printable(rule.rule)}`);
+      if (!rule.passed) for (const line of explanation(rule)) print(`      ${printable(line)}`);
+    }
+  }
+}
+
+function explanation({ location, message, left, right, raised }: RuleResult): string[] {
+  return [
+    `${placeOf(location)}: ${message}`,
+    ...(left === undefined ? [] : [`left:  ${left}`, `right: ${right}`]),
+    ...(raised?.location && raised.location.line !== location.line ? [`raised at ${placeOf(raised.location)}`] : []),
+  ];
+}
+
+function summary(passed: number, failed: number, errors: number): string {
+  const { green, red } = coloursFor(process.stdout);
+  const problems = [
+    ...(errors > 0 ? [counted(errors, "check error")] : []),
+    ...(failed > 0 ? [`${failed} failed`] : []),
+  ];
+  return `${problems.length > 0 ? red("TEST FAILED") : green("TEST OK")} — ${[...problems, `${passed} passed`].join(", ")}`;
+}

@@ -1,0 +1,67 @@
+/** Recognises `x = push(x, …)` and its like, which can change `x` in place. */
+import type { syntax } from "@soma/lang";
+import type { UpdateName } from "../../engine/editor";
+import type { Facts } from "./facts";
+
+export interface Update {
+  readonly name: UpdateName;
+  readonly call: syntax.Expression;
+  /** The first argument, which reads the place being assigned. */
+  readonly current: syntax.Expression;
+  readonly arguments: readonly syntax.Expression[];
+}
+
+const UPDATES: ReadonlySet<string | undefined> = new Set<UpdateName>(["push", "list", "with", "without"]);
+
+export function updateOf(node: syntax.Assign, facts: Facts): Update | undefined {
+  const update = node.operator ? undefined : callOf(node.value, facts);
+  if (!update || !facts.localOf(node.target)) return undefined;
+  // `x = list(x, a)` appends only in exactly that form; anywhere else `list` nests.
+  if (update.name === "list" && (node.path.length > 0 || update.current.kind !== "name")) return undefined;
+  return readsPlace(withoutEmptyFallback(update.current, facts), node.target, node.path, facts) ? update : undefined;
+}
+
+/** `m |> with(a, 1) |> with(b, 2)` counts as one call with all the arguments. */
+function callOf(call: syntax.Expression, facts: Facts): Update | undefined {
+  const site = facts.siteOf(call);
+  const name = facts.builtinOf(site) as UpdateName;
+  const [current, ...args] = site?.arguments ?? [];
+  if (!current || !UPDATES.has(name) || (name === "with" && args.length % 2 === 1)) return undefined;
+  const inner = name === "list" ? undefined : callOf(current, facts);
+  const continuesChain = inner?.name === name && (name !== "with" || inner.arguments[0]?.kind === "string");
+  return continuesChain
+    ? { ...inner, call, arguments: [...inner.arguments, ...args] }
+    : { name, call, current, arguments: args };
+}
+
+/** `groups[k] ?? []` */
+function withoutEmptyFallback(node: syntax.Expression, facts: Facts): syntax.Expression {
+  if (node.kind !== "binary" || node.operator !== "??") return node;
+  const site = facts.siteOf(node.right);
+  const isEmptyCall = ["list", "map"].includes(facts.builtinOf(site) ?? "") && site?.arguments.length === 0;
+  return isEmptyCall || (node.right.kind === "list" && node.right.items.length === 0) ? node.left : node;
+}
+
+function readsPlace(
+  node: syntax.Expression,
+  root: syntax.Name,
+  path: readonly syntax.Expression[],
+  facts: Facts,
+): boolean {
+  const step = path.at(-1);
+  if (!step) return isSameValue(node, root, facts);
+  if (node.kind !== "field" && node.kind !== "index") return false;
+  const isSameStep =
+    node.kind === "index"
+      ? isSameValue(node.index, step, facts)
+      : step.kind === "string" && step.value === node.name.text;
+  return isSameStep && readsPlace(node.receiver, root, path.slice(0, -1), facts);
+}
+
+/** Whether two expressions evidently have one value and no effect. */
+function isSameValue(a: syntax.Expression, b: syntax.Expression, facts: Facts): boolean {
+  if (a.kind === "name") return facts.localOf(a) !== undefined && facts.localOf(a) === facts.localOf(b);
+  if (a.kind === "field")
+    return b.kind === "field" && a.name.text === b.name.text && isSameValue(a.receiver, b.receiver, facts);
+  return (a.kind === "string" || a.kind === "int") && b.kind === a.kind && a.value === b.value;
+}

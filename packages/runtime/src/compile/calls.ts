@@ -1,0 +1,119 @@
+/** Calls of handlers, lambdas, variants and value methods. Builtins are in builtin-calls.ts. */
+import {
+  acceptsArguments,
+  type CallSite,
+  type CallTarget,
+  type Handler,
+  outermostBody,
+  type Span,
+  type syntax,
+} from "@soma/lang";
+import { completeArguments, countMismatch } from "../engine/calling";
+import { refuseValue, valueMethod } from "../engine/support";
+import { SomaMap } from "../values/map";
+import { Lambda } from "../values/value";
+import { callBuiltin } from "./builtin-calls";
+import { listOf, lowerOperands } from "./expressions";
+import { argumentList, type Code, commas, js } from "./js";
+import { operandOf } from "./variables";
+import { boxed, constant, DEPTH, type Operand, UNIT, type Writer } from "./writer";
+
+export function lowerCall(node: syntax.Call, writer: Writer): Operand {
+  const site = writer.engine.program.calls.get(node) as CallSite;
+  const args = lowerOperands(site.arguments, writer);
+  return writer.bindValue(callTarget(site.target, site, args, writer), writer.unit.types.of(node));
+}
+
+/** Gives code for the `Value`, to be evaluated at once and once. */
+function callTarget(target: CallTarget, site: CallSite, args: readonly Operand[], writer: Writer): Code {
+  const { span } = site.node;
+  switch (target.kind) {
+    case "handler":
+      return callHandler(target.handler, args, span, writer);
+    case "builtin":
+      return callBuiltin(target.builtin, site, args, writer);
+    case "variant":
+      return writer.at(span, js`${writer.engine.types}.construct(${target.variant}, ${listOf(args, writer).code})`);
+    case "local":
+      return callVariable(target, site, args, writer);
+    case "value-method":
+      return callValueMethod(target, site, args, writer);
+  }
+}
+
+export function callHandler(handler: Handler, args: readonly Operand[], span: Span, writer: Writer): Code {
+  if (!acceptsArguments(handler, args.length)) {
+    return writer.at(span, js`${completeArguments}(${handler}, [${commas(args.map(boxed))}])`);
+  }
+  const all = handler.syntax.parameters.map((_, index) => boxed(args[index] ?? constant(new SomaMap())));
+  const call = js`${writer.unit.functions.get(handler.body)}(${DEPTH} + 1, ${argumentList(all)})`;
+  const suspends = writer.engine.program.effects.get(handler.body)?.suspends;
+  return asOwnTransaction(() => writer.at(span, suspends ? js`yield* ${call}` : call), writer);
+}
+
+/** A handler that a test rule calls is an outermost call: if it fails, all that it did is undone. */
+export function asOwnTransaction(writeCall: () => Code, writer: Writer): Code {
+  if (outermostBody(writer.body).kind !== "test-rule") return writeCall();
+  const { transaction, state } = writer.engine;
+  const result = writer.result().code;
+  const mark = writer.bind(js`${transaction}.mark()`).code;
+  const draws = writer.bind(js`${state.counters}.snapshot()`).code;
+  writer.braces(js`try`, () => writer.emit(js`${result} = ${writeCall()};`));
+  writer.emit(js`catch (error) { ${transaction}.undo(${mark}); ${state.counters}.restore(${draws}); throw error; }`);
+  writer.emit(js`${transaction}.release(${mark});`);
+  return result;
+}
+
+/** Calls a function whose suspending is known only when it runs. */
+export function callMaybeSuspending(call: Code, suspends: Code, span: Span, writer: Writer): Code {
+  return writer.at(span, writer.suspends ? js`(${suspends} ? yield* ${call} : ${call})` : call);
+}
+
+function callVariable(
+  target: CallTarget & { kind: "local" },
+  site: CallSite,
+  args: readonly Operand[],
+  writer: Writer,
+): Code {
+  const { name, span } = site.node;
+  const variable = boxed(operandOf(target.local, writer));
+  const result = writer.result().code;
+  writer.braces(js`if (${variable} instanceof ${Lambda})`, () => {
+    const [argument = UNIT] = args;
+    if (args.length !== 1)
+      writer.emit(js`${writer.raising(span, "type", countMismatch(name.text, 1, 1, args.length))};`);
+    // Only a guard can be handed a lambda that suspends without being able to suspend itself.
+    if (!writer.suspends) writer.emit(js`if (${variable}.suspends) ${writer.engine}.callable(${variable});`);
+    const call = js`${variable}.code(${DEPTH} + 1, ${boxed(argument)})`;
+    writer.emit(js`${result} = ${callMaybeSuspending(call, js`${variable}.suspends`, span, writer)};`);
+  });
+  writer.braces(js`else`, () => {
+    const missing = (): Code => writer.raising(span, "undefined_function", `undefined function: ${name.text}`);
+    writer.emit(js`${result} = ${target.otherwise ? callTarget(target.otherwise, site, args, writer) : missing()};`);
+  });
+  return result;
+}
+
+function callValueMethod(
+  { method, otherwise }: CallTarget & { kind: "value-method" },
+  site: CallSite,
+  args: readonly Operand[],
+  writer: Writer,
+): Code {
+  const [receiver, key] = args.map(boxed);
+  const result = writer.result().code;
+  writer.emit(js`${result} = ${valueMethod}(${method}, ${receiver}, ${key}, ${writer.engine.codePoints});`);
+  writer.braces(js`if (${result} === undefined)`, () => {
+    const missing = (): Code =>
+      writer.at(site.node.span, js`${refuseValue}(${`there is no method '${method}' on`}, ${receiver})`);
+    writer.emit(js`${result} = ${otherwise ? callTarget(otherwise, site, args, writer) : missing()};`);
+  });
+  return result;
+}
+
+export function lowerEmit(node: syntax.Emit, writer: Writer): void {
+  const args = lowerOperands(node.arguments, writer);
+  for (const listener of writer.engine.program.emits.get(node)?.listeners ?? []) {
+    writer.emit(js`${callHandler(listener, args, node.span, writer)};`);
+  }
+}

@@ -1,0 +1,163 @@
+/**
+ * Builds one JavaScript function. Each expression is lowered to statements that leave its value in an
+ * operand, because `return`, `break` and `continue` may stand inside Soma's expressions.
+ */
+import type { Body, Handler, Local, Span, syntax } from "@soma/lang";
+import type { Engine } from "../engine/engine";
+import { raise } from "../errors";
+import { Float, type Value } from "../values/value";
+import type { Facts } from "./analysis/facts";
+import type { Sharing } from "./analysis/sharing";
+import type { StaticType, StaticTypes } from "./analysis/static-types";
+import { type Code, commas, js, lines, Variable } from "./js";
+
+/** What all the functions of one program share. */
+export interface Unit {
+  readonly engine: Engine;
+  readonly facts: Facts;
+  readonly types: StaticTypes;
+  readonly sharing: Sharing;
+  /** The name of each body's function; for a lambda, of the function that makes it. */
+  readonly functions: ReadonlyMap<Body, Variable>;
+}
+
+/** A variable or a constant, so it can be used twice. If its type is `float` it is a bare double. */
+export interface Operand {
+  readonly code: Code;
+  readonly type: StaticType;
+  /** Its value, if that is known at load time. */
+  readonly constant?: { readonly value: Value };
+}
+
+/** The JavaScript variables behind one Soma variable. See engine/editor.ts for the last two. */
+export interface Registers {
+  readonly value: Variable;
+  readonly owned: Variable | undefined;
+  readonly holders: Variable | undefined;
+}
+
+export const DEPTH = js`depth`;
+
+/** For use within one JavaScript expression. */
+export const SCRATCH = js`scratch`;
+
+export const UNIT = constant(null);
+
+export function constant(value: Value): Operand {
+  const isFloat = value instanceof Float;
+  return {
+    code: js`${isFloat ? value.value : value}`,
+    type: isFloat ? "float" : typeOfConstant(value),
+    constant: { value },
+  };
+}
+
+function typeOfConstant(value: Value): StaticType {
+  if (typeof value === "number" || typeof value === "bigint") return "int";
+  return typeof value === "string" ? "string" : typeof value === "boolean" ? "bool" : "any";
+}
+
+/** The operand as a `Value`. */
+export function boxed(operand: Operand): Code {
+  if (operand.type !== "float") return operand.code;
+  return operand.constant ? js`${operand.constant.value}` : js`new ${Float}(${operand.code})`;
+}
+
+/** The operand as a variable of that type holds it. */
+export function heldAs(type: StaticType, operand: Operand): Code {
+  if (type !== "float") return boxed(operand);
+  return operand.type === "float" ? operand.code : js`${operand.code}.value`;
+}
+
+export class Writer {
+  /** The labels of the loops around the code being written, innermost last. */
+  readonly loops: Variable[] = [];
+  readonly suspends: boolean;
+  /** How a `return` leaves this function. */
+  finish: (value: Operand, span: Span) => void = (value) => this.emit(js`return ${boxed(value)};`);
+  /** The comparison whose operands an assertion reports. */
+  observed: syntax.Expression | undefined;
+  readonly #lines: Code[] = [];
+  readonly #registers = new Map<Local, Registers>();
+
+  constructor(
+    readonly unit: Unit,
+    readonly body: Body,
+    readonly handler?: Handler,
+  ) {
+    const { edited, editedDeeply } = unit.sharing;
+    this.suspends = unit.engine.program.effects.get(body)?.suspends ?? false;
+    this.emit(js`let ${SCRATCH};`);
+    for (const local of body.locals) {
+      const owned = edited.has(local) ? new Variable() : undefined;
+      const registers = { value: new Variable(), owned, holders: editedDeeply.has(local) ? new Variable() : undefined };
+      this.#registers.set(local, registers);
+      this.emit(
+        js`let ${commas([registers.value, ...(owned ? [js`${owned} = false`] : []), ...(registers.holders ? [registers.holders] : [])])};`,
+      );
+    }
+  }
+
+  get engine(): Engine {
+    return this.unit.engine;
+  }
+
+  get code(): Code {
+    return lines(this.#lines);
+  }
+
+  registersOf(local: Local): Registers {
+    return this.#registers.get(local) as Registers;
+  }
+
+  emit(code: Code): void {
+    this.#lines.push(code);
+  }
+
+  /** `head { … }` */
+  braces(head: Code, writeInside: () => void): void {
+    this.emit(js`${head} {`);
+    writeInside();
+    this.emit(js`}`);
+  }
+
+  /** Evaluates `code` now. It must give the value as `type` holds it. */
+  bind(code: Code, type: StaticType = "any"): Operand {
+    const variable = new Variable();
+    this.emit(js`const ${variable} = ${code};`);
+    return { code: variable, type };
+  }
+
+  /** The same for code that gives a `Value`. */
+  bindValue(code: Code, type: StaticType): Operand {
+    return this.bind(type === "float" ? js`(${code}).value` : code, type);
+  }
+
+  /** A variable for branches to assign. */
+  result(type: StaticType = "any"): Operand {
+    const variable = new Variable();
+    this.emit(js`let ${variable} = ${type === "float" ? 0 : null};`);
+    return { code: variable, type };
+  }
+
+  assign(target: Operand, value: Operand): void {
+    this.emit(js`${target.code} = ${heldAs(target.type, value)};`);
+  }
+
+  /** `code`, noting first where in the program an error in it belongs. */
+  at(span: Span, code: Code): Code {
+    const { meter } = this.engine;
+    return js`(${meter}.site = ${meter.addSite(span)}, ${code})`;
+  }
+
+  /** An expression that raises. */
+  raising(span: Span, kind: string, message: string | Code): Code {
+    return this.at(span, js`${raise}(${kind}, ${message})`);
+  }
+
+  /** Counts down to the next look at the deadline, if there is one. */
+  spendFuel(): void {
+    const { meter } = this.engine;
+    if (meter.deadline !== undefined) this.emit(js`if (--${meter}.fuel < 0) ${meter}.refuel();`);
+  }
+}

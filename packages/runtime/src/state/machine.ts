@@ -1,0 +1,95 @@
+/** The instances of one state machine, and the only way in which they move. */
+import { type Edge, type Machine, oneLineTextOf } from "@soma/lang";
+import { raise } from "../errors";
+import type { Address } from "../storage/storage";
+import { condition } from "../values/compare";
+import { describe, preview } from "../values/display";
+import { layoutOf, SomaMap } from "../values/map";
+import { isInt, type Value, Variant } from "../values/value";
+import type { StoredMap } from "./collections";
+import type { ProgramState } from "./state";
+
+/** The variables of the code that calls `transition`; one that is unset is `undefined`. */
+export type GuardVariables = readonly (readonly [name: string, value: Value | undefined])[];
+
+const TRANSITION = layoutOf(["id", "from", "to"]);
+
+export class MachineState {
+  /** By source state, and for `*` under `undefined`; each with its place in the source. */
+  readonly #edges = new Map<string | undefined, { readonly edge: Edge; readonly order: number }[]>();
+  readonly #address: Address;
+  readonly #instances: StoredMap;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly state: ProgramState,
+  ) {
+    this.#address = { cell: machine.cell.name, role: "machine", name: machine.name };
+    this.#instances = state.storedMap(this.#address);
+    for (const [order, edge] of machine.edges.entries()) {
+      if (!this.#edges.has(edge.from)) this.#edges.set(edge.from, []);
+      this.#edges.get(edge.from)?.push({ edge, order });
+    }
+  }
+
+  status(id: Value): string {
+    return (this.#instances.get(idText(id)) ?? this.machine.initial) as string;
+  }
+
+  hasMoved(id: Value): boolean {
+    return this.#instances.has(idText(id));
+  }
+
+  targets(id: Value): string[] {
+    return this.#exits(this.status(id)).map(({ to }) => to);
+  }
+
+  transition(instance: Value, expected: Value | undefined, target: Value, variables: GuardVariables): SomaMap {
+    const [id, to] = [idText(instance), stateName(target)];
+    const from = this.status(id);
+    const claimed = expected === undefined ? from : stateName(expected);
+    const edge = claimed === from ? this.#exits(from).find((exit) => exit.to === to) : undefined;
+    if (!edge) {
+      const situation = `Current state: '${from}'. Valid targets: [${this.targets(id).join(", ")}]`;
+      raise("invalid_transition", `invalid transition: ${preview(claimed)} → ${preview(to)}. ${situation}`);
+    }
+    this.#checkGuard(
+      edge,
+      new Map<string, Value | undefined>([...variables, ["_id", id], ["_from", from], ["_to", to]]),
+      from,
+    );
+    this.state.gate.admitTransition(this.machine.cell, id, to);
+    this.#instances.set(id, to);
+    const { transaction, host } = this.state;
+    transaction.write(() => transaction.durable.recordTransition(this.#address, { id, from, to, at: host.now() }));
+    return new SomaMap(TRANSITION, [id, from, to]);
+  }
+
+  #checkGuard({ guard, to }: Edge, variables: ReadonlyMap<string, Value | undefined>, from: string): void {
+    if (!guard) return;
+    const inputs = guard.inputs.map(({ name }) => variables.get(name));
+    if (condition(this.state.judge(guard, inputs))) return;
+    raise(
+      "guard_failed",
+      `guard failed for transition ${from} → ${to}: \`${oneLineTextOf(guard.block.span)}\` is false`,
+    );
+  }
+
+  /** In source order. An instance stored in a state that the machine has since lost has none. */
+  #exits(from: string): Edge[] {
+    if (!this.machine.states.has(from)) return [];
+    const wildcards = this.#edges.get(undefined)?.filter(({ edge }) => !edge.except.has(from)) ?? [];
+    return [...(this.#edges.get(from) ?? []), ...wildcards].sort((a, b) => a.order - b.order).map(({ edge }) => edge);
+  }
+}
+
+function idText(id: Value): string {
+  if (typeof id === "string" || isInt(id)) return String(id);
+  return raise("type", `an instance id must be a String or an Int, got ${describe(id)}`);
+}
+
+function stateName(state: Value): string {
+  if (state instanceof Variant && state.payload === null) return state.definition.name;
+  if (typeof state === "string") return state;
+  return raise("type", `a state must be a String or a variant without fields, got ${describe(state)}`);
+}

@@ -1,0 +1,67 @@
+/**
+ * The storage port: ordered collections of text, and nested transactions over them.
+ * It knows nothing of Soma's values or rules. Any method may throw if the medium fails.
+ */
+
+export interface Storage {
+  /** What `slot.backend` gives. */
+  readonly backend: string;
+  /** False once a failure has ended the transaction that `begin` started. */
+  readonly inTransaction: boolean;
+
+  /** Starts a transaction, waiting until no other is under way. The first call opens the medium. */
+  begin(): Promise<void>;
+  /** Returns only when the transaction's writes are as durable as the medium can make them. */
+  commit(): void;
+  /** Does nothing outside a transaction. */
+  rollback(): void;
+  savepoint(): void;
+  /** Ends the latest savepoint, keeping the writes made since. */
+  release(): void;
+  /** Ends the latest savepoint, undoing the writes made since. */
+  undo(): void;
+
+  /** Call these two in a transaction that then commits; what they give serves every later one. */
+  map(address: Address): TextMap;
+  list(address: Address): TextList;
+  recordTransition(machine: Address, transition: RecordedTransition): void;
+  /** Empties everything that belongs to a cell. */
+  clear(cell: string): void;
+  close(): void;
+}
+
+export interface Address {
+  readonly cell: string;
+  readonly role: "slot" | "machine" | "counter" | "remembered";
+  /** Empty for the roles of which a cell has one. */
+  readonly name: string;
+}
+
+export interface RecordedTransition {
+  readonly id: string;
+  readonly from: string;
+  readonly to: string;
+  /** Milliseconds since 1970. */
+  readonly at: number;
+}
+
+/** All but `keys` and `entries`, which go in code point order, cost the same at any size. */
+export interface TextMap {
+  size(): number;
+  get(key: string): string | undefined;
+  keys(): string[];
+  entries(): [key: string, text: string][];
+  set(key: string, text: string): void;
+  delete(key: string): void;
+}
+
+/** Positions count from 0, and are in range. */
+export interface TextList {
+  size(): number;
+  get(position: number): string;
+  items(): string[];
+  set(position: number, text: string): void;
+  push(text: string): void;
+  /** Moves later items down by one. */
+  delete(position: number): void;
+}

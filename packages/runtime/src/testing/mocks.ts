@@ -1,0 +1,75 @@
+/** The scripted results and the frozen clock of one test cell. */
+import type { Builtin, Cell, Handler, syntax } from "@soma/lang";
+import { mockedHttpFailure, refusedHttpCall } from "../builtins/http";
+import { raise } from "../errors";
+import { describe, display } from "../values/display";
+import { toDouble } from "../values/int";
+import { isList, isNumber, type Value } from "../values/value";
+
+type Reply = () => Value;
+
+export class Mocks {
+  /** Milliseconds since 1970, while the clock is frozen. */
+  now: number | undefined;
+  /** By `name` or `Cell.name`, for everything that the cell mocks at some point. Next reply last. */
+  readonly #queues = new Map<string, Reply[]>();
+
+  constructor(
+    cell: Cell,
+    /** Whether an HTTP call that nobody scripted may leave the process. */
+    private readonly isLive: boolean,
+  ) {
+    for (const { syntax } of cell.testRules) if (syntax.kind === "mock") this.#queues.set(keyOf(syntax), []);
+  }
+
+  add(rule: syntax.MockRule, value: Value): void {
+    const key = keyOf(rule);
+    if ((key === "now" || key === "now_ms") && !rule.raises && !isList(value)) {
+      this.now = millisecondsOf(value, key === "now" ? 1000 : 1);
+      return;
+    }
+    const replies = (isList(value) ? value : [value]).map((each) =>
+      rule.raises ? failure(key, display(each)) : () => each,
+    );
+    this.#queues.set(key, [...replies.reverse(), ...(this.#queues.get(key) ?? [])]);
+  }
+
+  /** After a rule that raised, which may not have made the calls that were scripted for it. */
+  dropPending(): void {
+    for (const key of this.#queues.keys()) this.#queues.set(key, []);
+  }
+
+  standIn(target: Handler | Builtin): (() => Value | undefined) | undefined {
+    const isBuiltin = !("cell" in target);
+    const names = isBuiltin ? [target.name] : [`${target.cell.name}.${target.name}`, target.name];
+    const keys = names.filter((key) => this.#queues.has(key));
+    const unscripted = isBuiltin && isHttp(target.name) && !this.isLive ? refusedHttpCall : undefined;
+    if (keys.length === 0) return unscripted;
+    return () => {
+      const queue = keys.map((key) => this.#queues.get(key)).find((replies) => replies?.length);
+      return (queue?.pop() ?? unscripted)?.();
+    };
+  }
+}
+
+function keyOf({ cell, name }: syntax.MockRule): string {
+  return cell ? `${cell.text}.${name.text}` : name.text;
+}
+
+function isHttp(name: string): boolean {
+  return /^http_(get|post|put|patch|delete)$/.test(name);
+}
+
+/** `"kind: detail"`. Text without such a prefix is both the kind and the detail. */
+function failure(key: string, text: string): Reply {
+  if (isHttp(key)) return () => mockedHttpFailure(text);
+  const kind = /^(\S+): /.exec(text)?.[1];
+  return () => (kind === undefined ? raise(text, `${text}: ${text}`) : raise(kind, text));
+}
+
+function millisecondsOf(time: Value, unit: number): number {
+  const milliseconds = isNumber(time) ? Math.round(toDouble(time) * unit) : Number.NaN;
+  return Number.isSafeInteger(milliseconds)
+    ? milliseconds
+    : raise("type", `a mocked time must be a number, got ${describe(time)}`);
+}

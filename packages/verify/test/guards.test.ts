@@ -57,6 +57,7 @@ describe("a guard that holds for some values is an exit", () => {
     "rate > 0.0 && rate < 1.0",
     "wei > 1000000000000000000000",
     "a < b && b < c",
+    "a > b && b > c && c > 0",
     "balance - amount >= 100 && amount > 0",
     "n % 2 == 1",
     "abs(drift) <= 5",
@@ -130,6 +131,16 @@ test("verdicts on random comparisons agree with trying every value", async () =>
   await fc.assert(agrees, { seed: 3, numRuns: runs(300) });
   expect([...seen]).toEqual(expect.arrayContaining(["proven", "failed"]));
 }, 0);
+
+test("a state's name in a guard is that state, unless a caller has a variable of that name", async () => {
+  const withParameter = (name: string) =>
+    verifyText(`cell App {
+      state flow { open -> done { guard { _from == done } } }
+      on finish(${name}: String) { transition("id", "done") }
+    }`);
+  expect(findingOf(await withParameter("other"), "deadlock_freedom").verdict).toBe("failed");
+  expect(findingOf(await withParameter("done"), "deadlock_freedom").verdict).toBe("proven");
+});
 
 test("a later edge between the same states does not make up for a closed guard", async () => {
   const report = await verifyText(machine("open -> done { guard { false } }", "* -> done"));

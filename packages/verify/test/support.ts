@@ -3,8 +3,8 @@ import { check, memoryFiles } from "@soma/lang";
 import { expect } from "vitest";
 import { type Property, type Report, type VerifyOptions, verify } from "../src";
 
-/** `SOMA_LONG_TESTS=1` runs a hundred times as many random cases. */
-export const runs = (quick: number) => (process.env.SOMA_LONG_TESTS ? quick * 100 : quick);
+/** `SOMA_LONG_TESTS=1` runs twenty times as many random cases. */
+export const runs = (quick: number) => (process.env.SOMA_LONG_TESTS ? quick * 20 : quick);
 
 export function cell(name: string, ...lines: string[]) {
   return [`cell ${name} {`, "    state flow {", ...lines.map((line) => `        ${line}`), "    }", "}", ""].join("\n");

@@ -7,7 +7,7 @@
  * Beyond it, the result is no longer than the shortest loop through the nearest state that is on one.
  */
 import { statesOnCycles } from "./cycles";
-import { type StateTest, stepsFrom, type Trail, trailsFrom } from "./search";
+import { type StateTest, shortestStepsTo, type Trail, trailsFrom } from "./search";
 import { hasExit, type StateGraph } from "./state-graph";
 
 export interface Escape {
@@ -29,7 +29,7 @@ export function shortestEscape(graph: StateGraph, start: Trail, isGoal: StateTes
   let best: Escape | undefined = ending && { trail: ending, loop: undefined };
   for (const entry of entries.slice(0, Math.ceil(LOOP_BUDGET / graph.size))) {
     if (best && best.trail.length <= entry.length) break;
-    const loop = stepsFrom(graph, entry, avoidsGoal).find(({ state }) => state === entry.state);
+    const loop = shortestStepsTo(graph, entry, (state) => state === entry.state, avoidsGoal);
     if (loop?.previous && (!best || loop.previous.length < best.trail.length)) best = { trail: loop.previous, loop };
   }
   return best;

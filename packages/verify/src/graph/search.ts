@@ -16,13 +16,31 @@ export interface Trail {
 export type StateTest = (state: State) => boolean;
 
 const anywhere: StateTest = () => true;
+const nowhere: StateTest = () => false;
 
 export function startOf({ initial }: StateGraph): Trail {
   return { state: initial, edge: undefined, previous: undefined, length: 1 };
 }
 
-/** The shortest continuation of `start` to each state that one or more steps reach, nearest first. */
-export function stepsFrom(graph: StateGraph, start: Trail, mayEnter: StateTest = anywhere): Trail[] {
+/** `start` and its shortest continuation to each other state, nearest first; none if `start` may not be entered. */
+export function trailsFrom(graph: StateGraph, start: Trail, mayEnter: StateTest = anywhere): Trail[] {
+  if (!mayEnter(start.state)) return [];
+  return search(graph, start, (state) => state !== start.state && mayEnter(state), nowhere);
+}
+
+/** The shortest continuation of `start`, by one or more steps, that enters a target. */
+export function shortestStepsTo(
+  graph: StateGraph,
+  start: Trail,
+  isTarget: StateTest,
+  mayEnter: StateTest = anywhere,
+): Trail | undefined {
+  const last = search(graph, start, mayEnter, isTarget).at(-1);
+  return last && last !== start && isTarget(last.state) ? last : undefined;
+}
+
+/** The state of `start` does not count as seen, so a loop can lead back to it. */
+function search(graph: StateGraph, start: Trail, mayEnter: StateTest, stopsAt: StateTest): Trail[] {
   const edges = new UnusedEdges(graph);
   const seen = new Uint8Array(graph.states.size);
   const queue = [start];
@@ -31,16 +49,12 @@ export function stepsFrom(graph: StateGraph, start: Trail, mayEnter: StateTest =
       const { to: state, edge } = step;
       if (seen[state.id]) continue;
       seen[state.id] = 1;
-      if (mayEnter(state)) queue.push({ state, edge, previous: trail, length: trail.length + 1 });
+      if (!mayEnter(state)) continue;
+      queue.push({ state, edge, previous: trail, length: trail.length + 1 });
+      if (stopsAt(state)) return queue;
     }
   }
-  return queue.slice(1);
-}
-
-/** The same with zero or more steps: `start` comes first, unless it may not be entered itself. */
-export function trailsFrom(graph: StateGraph, start: Trail, mayEnter: StateTest = anywhere): Trail[] {
-  if (!mayEnter(start.state)) return [];
-  return [start].concat(stepsFrom(graph, start, (state) => state !== start.state && mayEnter(state)));
+  return queue;
 }
 
 export function namesAlong(trail: Trail): string[] {

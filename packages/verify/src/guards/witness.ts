@@ -43,6 +43,9 @@ const VARIABLE_TYPES: ReadonlyMap<string, string> = new Map([
   ["now_ms()", "Int"],
 ]);
 
+/** How far beyond the known numbers to try, so that later ones fit in between, as in `a > b && b > 0`. */
+const ROOM = 1024;
+
 class World {
   readonly #seen: Scalar[];
   readonly #allowsFractions: boolean;
@@ -149,9 +152,10 @@ class World {
     const around = seen.flatMap((n): (number | bigint)[] =>
       typeof n === "bigint" ? [n + 1n, n, n - 1n] : [n + 1, n, n - 1],
     );
-    if (!this.#allowsFractions) return [...new Set(around)];
     const sorted = seen.filter((n) => typeof n === "number").sort((a, b) => a - b);
-    return [...new Set([...around, ...sorted.slice(1).map((n, at) => (n + (sorted[at] ?? n)) / 2)])];
+    const between = sorted.slice(1).map((n, at) => (n + (sorted[at] ?? n)) / 2);
+    const beyond = [(sorted.at(-1) ?? 0) + ROOM, (sorted[0] ?? 0) - ROOM];
+    return [...new Set([...around, ...beyond, ...(this.#allowsFractions ? between : between.map(Math.floor))])];
   }
 }
 

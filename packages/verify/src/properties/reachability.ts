@@ -9,7 +9,8 @@ export function checkReachability(graph: StateGraph, reachable: readonly Trail[]
   const reached = new Uint8Array(graph.states.size);
   for (const { state } of reachable) reached[state.id] = 1;
   const unreached = [...graph.states.values()].filter(({ id }) => !reached[id]);
-  const missing = unreached.filter(({ name }) => !claims.some((claim) => rulesOut(claim, name)));
+  const exempting = claims.filter(({ subject }) => subject === undefined);
+  const missing = unreached.filter(({ name }) => !exempting.some((claim) => rulesOut(claim, name)));
   const start = `\`${graph.initial.name}\``;
   if (!missing[0]) {
     return proven(`every state ${unreached.length > 0 ? "that is not ruled out " : ""}can be reached from ${start}`);

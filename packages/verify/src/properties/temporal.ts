@@ -1,6 +1,6 @@
 /** Checks a property stated in `soma.toml` on one machine that it applies to. */
 import { shortestEscape } from "../graph/escape";
-import { startOf, stepsFrom, type Trail, trailsFrom } from "../graph/search";
+import { shortestStepsTo, startOf, type Trail, trailsFrom } from "../graph/search";
 import type { StateGraph } from "../graph/state-graph";
 import { type Claim, describeClaim, rulesOut } from "./claims";
 import { failedAlong, listed, type Outcome, proven } from "./outcome";
@@ -62,7 +62,7 @@ function findForbiddenSequel(graph: StateGraph, arrival: Trail, { states }: Clai
       `\`* -> ${name}\` also leads from \`${name}\` to itself; add \`${name}\` to its \`except\``,
     );
   }
-  const trail = stepsFrom(graph, arrival).find(({ state }) => states.has(state.name));
+  const trail = shortestStepsTo(graph, arrival, ({ name }) => states.has(name));
   return (
     trail &&
     failedAlong(trail, `a path leads from \`${subject.name}\` to \`${trail.state.name}\`, which \`never\` forbids`)

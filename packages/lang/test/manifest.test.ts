@@ -184,6 +184,7 @@ describe("a message names the key and the fix", () => {
     ['[package]\nentyr = "a.cell"', "warning: the key `entyr` has no effect under `[package]`. Did you mean `entry`?"],
     ["[verify]\nnever = []", "warning: `verify.never` is empty"],
     ['[dependencies]\nhttp = "1"', "warning: the table `[dependencies]` has no effect"],
+    ["[verify]\nnever\u00A0= []", "not valid TOML: unexpected character (the character U+00A0)"],
     ["[verify]\n[verify]", "error: this is not valid TOML: defining a key multiple times is invalid"],
   ])("%j", (toml, expected) => {
     const said = read(toml).diagnostics.map(({ severity, message, fix }) => `${severity}: ${message}. ${fix}`);

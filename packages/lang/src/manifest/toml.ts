@@ -34,17 +34,28 @@ export function parseToml(file: SourceFile, reporter: Reporter): TomlTable | und
   try {
     return convertDocument(parseTOML(text).body[0], file);
   } catch (error) {
-    // The parser recurses on nested values.
+    // The parser uses the stack for nested values and for the characters of a string.
     if (error instanceof RangeError) {
-      reporter.report("manifest-syntax", { file, start: 0, end: 0 }, { problem: "a value is nested too deeply" });
+      reporter.report(
+        "manifest-syntax",
+        { file, start: 0, end: 0 },
+        { problem: "a value is too long, or nested too deeply" },
+      );
       return undefined;
     }
     if (!(error instanceof ParseError)) throw error;
     const start = Math.min(error.index, text.trimEnd().length);
-    const problem = error.message.replace(/^./, (first) => first.toLowerCase());
+    const problem = error.message.replace(/^./, (first) => first.toLowerCase()) + oddCharacterAt(text, start);
     reporter.report("manifest-syntax", { file, start, end: Math.min(start + 1, text.length) }, { problem });
     return undefined;
   }
+}
+
+/** A no-break space or a curly quote looks right in the code frame, so the message has to name it. */
+function oddCharacterAt(text: string, offset: number): string {
+  const code = text.codePointAt(offset);
+  if (code === undefined || /^(\r?\n|[\t -~])/.test(text.slice(offset, offset + 2))) return "";
+  return ` (the character U+${code.toString(16).toUpperCase().padStart(4, "0")})`;
 }
 
 function convertDocument(document: AST.TOMLTopLevelTable, file: SourceFile): TomlTable {

@@ -104,6 +104,24 @@ importers:
         specifier: workspace:*
         version: link:../lang
 
+  tools:
+    devDependencies:
+      '@soma/cli':
+        specifier: workspace:*
+        version: link:../apps/cli
+      '@soma/lang':
+        specifier: workspace:*
+        version: link:../packages/lang
+      '@soma/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
+      '@soma/verify':
+        specifier: workspace:*
+        version: link:../packages/verify
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
+
 packages:
 
   '@biomejs/biome@2.6.11':

@@ -1,0 +1,24 @@
+/** `pnpm bench [suite…]`. docs/performance.md describes each suite and holds its figures. */
+import { cpus, loadavg } from "node:os";
+import { benchEngine } from "./engine/suite";
+import { benchMachines } from "./machines";
+import { benchStartUp } from "./start-up";
+
+const SUITES: Readonly<Record<string, () => Promise<void>>> = {
+  engine: benchEngine,
+  "start-up": benchStartUp,
+  machines: benchMachines,
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+for (const name of chosen) {
+  console.log(`\n${name}`);
+  const suite = SUITES[name];
+  if (suite) {
+    await suite();
+  } else {
+    console.error(`There is no such suite. Choose from: ${Object.keys(SUITES).join(", ")}`);
+    process.exitCode = 2;
+  }
+}

@@ -1,0 +1,30 @@
+/** `pnpm demo [chapter…]`. To add a chapter, write a file in chapters/ and list it here. */
+import colours from "picocolors";
+import { counterexample } from "./chapters/counterexample";
+import { prove } from "./chapters/prove";
+import { run } from "./chapters/run";
+import { type Chapter, Mishap, Stage } from "./stage";
+
+const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, counterexample };
+
+async function play(names: readonly string[]): Promise<void> {
+  for (const [index, chapter] of names.map(chapterNamed).entries()) {
+    console.log(`\n${colours.bold(colours.underline(`${index + 1}. ${chapter.title}`))}`);
+    await chapter.play(new Stage());
+  }
+  console.log(`\n${colours.green("DEMO OK")} — the programs are in examples/, and docs/language.md is the guide.`);
+}
+
+function chapterNamed(name: string): Chapter {
+  const chapter = Object.hasOwn(CHAPTERS, name) && CHAPTERS[name];
+  if (chapter) return chapter;
+  throw new Mishap(`there is no chapter \`${name}\`. Choose from: ${Object.keys(CHAPTERS).join(", ")}.`);
+}
+
+try {
+  await play(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CHAPTERS));
+} catch (error) {
+  if (!(error instanceof Mishap)) throw error;
+  console.error(`\n${colours.red("DEMO FAILED")} — ${error.message}`);
+  process.exitCode = 1;
+}

@@ -51,7 +51,7 @@ export class Engine implements BuiltinContext {
   readonly builtins: Builtins;
   readonly state: ProgramState;
   /** Replaced for each invocation that may wait. */
-  signal = new AbortController().signal;
+  signal: AbortSignal = new AbortController().signal;
   #code: ReadonlyMap<Body, Compiled> = new Map();
 
   static async open(program: Program, options: EngineOptions): Promise<Engine> {

@@ -4,10 +4,10 @@ import { FatalError, isHostOverflow, raise, SomaError, stackOverflow } from "../
 import { readField } from "../values/access";
 import { describe, display } from "../values/display";
 import { type Layout, layoutOf, SomaMap } from "../values/map";
+import { entryRecord } from "../values/records";
 import type { CodePoints } from "../values/text";
 import { type Int, isList, type List, type Value } from "../values/value";
 
-const ENTRY = layoutOf(["key", "value"]);
 const SUCCESS = layoutOf(["value", "error"]);
 const FAILURE = layoutOf(["value", "error", "kind", "detail"]);
 
@@ -38,7 +38,7 @@ export class FieldReader {
 /** What `for` walks. */
 export function itemsOf(source: Value): List {
   if (isList(source)) return source;
-  if (source instanceof SomaMap) return source.entries().map((entry) => new SomaMap(ENTRY, entry));
+  if (source instanceof SomaMap) return source.entries().map(([key, value]) => entryRecord(key, value));
   if (typeof source === "string") return source.split("\n").filter((line) => line !== "");
   return source === null ? [] : raise("type", `cannot loop over ${describe(source)}; for numbers, use range(from, to)`);
 }

@@ -4,14 +4,13 @@ import { raise } from "../errors";
 import { keyText, listPosition } from "../values/access";
 import { equal } from "../values/compare";
 import { describe, preview } from "../values/display";
-import { layoutOf, SomaMap } from "../values/map";
+import { SomaMap } from "../values/map";
+import { entryRecord } from "../values/records";
 import { isInt, type List, type Value } from "../values/value";
 import type { StoredList, StoredMap } from "./collections";
 import type { Gate } from "./gate";
 
 export type SlotState = MapSlot | ListSlot;
-
-const ENTRY = layoutOf(["key", "value"]);
 
 export class MapSlot {
   constructor(
@@ -50,7 +49,7 @@ export class MapSlot {
   }
 
   entries(): List {
-    return this.stored.entries().map((entry) => new SomaMap(ENTRY, entry));
+    return this.stored.entries().map(([key, value]) => entryRecord(key, value));
   }
 
   set(key: Value, value: Value): null {

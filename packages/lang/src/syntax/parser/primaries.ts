@@ -13,6 +13,19 @@ import { parseBlock } from "./statements";
 const OPENS_EXPRESSION: ReadonlySet<string> = new Set(["(", "[", "!", "-", "if", "try", "true", "false"]);
 const STATEMENT_WORDS: ReadonlySet<string> = new Set(["return", "break", "continue", "let", "require", "for", "while"]);
 
+/** Reserved words that people use as variables without knowing it. */
+const LIKELY_NAMES: ReadonlySet<string> = new Set([
+  "agent",
+  "cell",
+  "given",
+  "interior",
+  "on",
+  "promise",
+  "tool",
+  "use",
+  "where",
+]);
+
 export function startsExpression({ kind, text }: Token): boolean {
   return kind === "symbol" || kind === "reserved" ? OPENS_EXPRESSION.has(text) : kind !== "end";
 }
@@ -47,6 +60,7 @@ function parseMistake(parser: Parser): Expression {
     skipGroup(parser);
     return { kind: "invalid", span: parser.spanFrom(token.start) };
   }
+  if (LIKELY_NAMES.has(token.text) && !token.startsLine) return parseNamed(parser);
   if (STATEMENT_WORDS.has(token.text) && ["->", "=>"].includes(parser.previous.text)) {
     parser.fail("statement-needs-braces", span, { word: token.text });
   } else {

@@ -1,5 +1,8 @@
 /** `pnpm demo [chapter…]`. To add a chapter, write a file in chapters/ and list it here. */
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import colours from "picocolors";
+import { scratchFolder } from "../workspace";
 import { counterexample } from "./chapters/counterexample";
 import { prove } from "./chapters/prove";
 import { run } from "./chapters/run";
@@ -8,9 +11,10 @@ import { type Chapter, Mishap, Stage } from "./stage";
 const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, counterexample };
 
 async function play(names: readonly string[]): Promise<void> {
+  const root = scratchFolder();
   for (const [index, chapter] of names.map(chapterNamed).entries()) {
     console.log(`\n${colours.bold(colours.underline(`${index + 1}. ${chapter.title}`))}`);
-    await chapter.play(new Stage());
+    await chapter.play(new Stage(mkdtempSync(join(root, "stage-"))));
   }
   console.log(`\n${colours.green("DEMO OK")} — the programs are in examples/, and docs/language.md is the guide.`);
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import colours from "picocolors";
-import { ROOT, SOMA, scratchFolder } from "../workspace";
+import { ROOT, SOMA } from "../workspace";
 
 export interface Chapter {
   readonly title: string;
@@ -15,7 +15,7 @@ export interface Chapter {
 export class Mishap extends Error {}
 
 export class Stage {
-  readonly folder = scratchFolder();
+  constructor(readonly folder: string) {}
 
   /** Copies a folder of examples/, without data that someone's runs left in it. */
   useExample(name: string): void {

@@ -1,0 +1,19 @@
+/** The first `ts` block of each package's README runs as a user's script would: elsewhere, against the build. */
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../workspace";
+import { blocksOf, folder, foldersIn, read, tsx } from "./support";
+
+const PACKAGES = foldersIn("packages");
+
+test.each(PACKAGES)("the example in packages/%s/README.md runs", (name) => {
+  const example = blocksOf(read(`packages/${name}/README.md`)).find(({ language }) => language === "ts")?.text ?? "";
+  expect(example).toContain(`from "@soma/${name}`);
+
+  const project = folder({ "example.mts": example });
+  mkdirSync(join(project, "node_modules/@soma"), { recursive: true });
+  for (const each of PACKAGES) symlinkSync(join(ROOT, "packages", each), join(project, "node_modules/@soma", each));
+  const { status, stderr } = tsx(project, ["example.mts"]);
+  expect(status, stderr).toBe(0);
+});

@@ -9,3 +9,5 @@ shellEmulator: true
 onlyBuiltDependencies:
   - better-sqlite3
   - esbuild
+ignoredBuiltDependencies:
+  - "@ast-grep/lang-python"

@@ -1,0 +1,143 @@
+/** A YAML (or JSON) document that remembers where each value stands, so that a problem can name its line and key. */
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import {
+  constructFromEvents,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  YAMLException,
+} from "js-yaml";
+import { didYouMean, fileProblem, type Problem } from "../refusal";
+import type { JsonSchema } from "./schemas";
+
+/** Offsets into the source. */
+interface Place {
+  /** Of the value's key, or of the value itself in a list. */
+  readonly start: number;
+  readonly scalar?: { readonly start: number; readonly end: number; readonly quoted: boolean };
+}
+
+export type Validator = ValidateFunction;
+
+export function compileSchema(schema: JsonSchema): Validator {
+  // Compiling is on every command's start-up path, and these options halve its cost.
+  const quick = { meta: false, validateSchema: false, code: { optimize: false } };
+  return new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, ...quick }).compile(schema);
+}
+
+/** Values are addressed by JSON Pointer, such as `/when/0/paths`. */
+export class Document {
+  /** Undefined when the source holds only comments and blank lines. */
+  readonly value: unknown;
+  readonly #path: string;
+  readonly #lineStarts: number[];
+  readonly #places: Map<string, Place>;
+
+  private constructor(path: string, source: string) {
+    const events = parseEvents(source, {});
+    const values = constructFromEvents(events, { source, maxAliases: 1000 }).filter((value) => value !== null);
+    if (values.length > 1) throw new YAMLException("the file holds more than one document");
+    this.value = values[0];
+    this.#path = path;
+    this.#lineStarts = [0, ...Array.from(source.matchAll(/\n/g), (match) => match.index + 1)];
+    this.#places = locate(events, source);
+  }
+
+  static parse(path: string, source: string): Document | Problem {
+    try {
+      return new Document(path, source);
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const advice = "Indent with spaces, and put globs, patterns and text with a colon in single quotes.";
+      const message = path.endsWith(".json")
+        ? `invalid JSON: ${error.reason}.`
+        : `invalid YAML: ${error.reason}. ${advice}`;
+      return fileProblem(path, message, error.mark ? error.mark.line + 1 : null);
+    }
+  }
+
+  scalar(pointer: string): Place["scalar"] {
+    return this.#places.get(pointer)?.scalar;
+  }
+
+  problem(pointer: string, message: string): Problem {
+    let known = pointer;
+    while (known !== "" && !this.#places.has(known)) known = known.slice(0, known.lastIndexOf("/"));
+    const start = this.#places.get(known)?.start ?? 0;
+    const line = this.#lineStarts.findLastIndex((lineStart) => lineStart <= start) + 1;
+    return { path: this.#path, line, key: keyOf(pointer), message };
+  }
+
+  /** `commitIds` matches the pointers whose values must be quoted, since YAML reads `1234e56` as a number. */
+  check(validate: Validator, commitIds?: RegExp): Problem[] {
+    const unquoted = [...this.#places]
+      .filter(([pointer, { scalar }]) => commitIds?.test(pointer) && scalar && !scalar.quoted)
+      .map(([pointer]) => pointer)
+      .filter((pointer) => valueAt(this.value, pointer) !== null);
+    validate(this.value ?? null);
+    const reported = new Set(unquoted);
+    const errors = (validate.errors ?? []).filter(
+      (error) => error.keyword !== "if" && !reported.has(error.instancePath),
+    );
+    const advice = "must be in quotes, as in '3f2a9c1', or YAML may read the commit id as a number.";
+    return unquoted
+      .map((pointer) => this.problem(pointer, `${keyOf(pointer)} ${advice}`))
+      .concat(errors.map((error) => this.#explain(error)))
+      .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  #explain({ keyword, instancePath, params, parentSchema, data }: ErrorObject): Problem {
+    if (keyword === "additionalProperties") {
+      const [key, known] = [String(params.additionalProperty), Object.keys(parentSchema?.properties)];
+      const hint = didYouMean(key, known) || ` The keys here are ${known.join(", ")}.`;
+      return this.problem(`${instancePath}/${escapeKey(key)}`, `unknown key '${key}'.${hint}`);
+    }
+    if (keyword === "required") {
+      const key = String(params.missingProperty);
+      return this.problem(`${instancePath}/${key}`, `the key '${key}' is missing.`);
+    }
+    const hint = keyword === "enum" && typeof data === "string" ? didYouMean(data, params.allowedValues) : "";
+    const found = typeof data === "object" ? "" : `, not ${typeof data === "string" ? `'${data}'` : data}`;
+    const subject = keyOf(instancePath) ?? "the top level";
+    return this.problem(instancePath, `${subject} must be ${parentSchema?.description}${found}.${hint}`);
+  }
+}
+
+function escapeKey(key: string): string {
+  return key.replaceAll("~", "~0").replaceAll("/", "~1");
+}
+
+function keyOf(pointer: string): string | null {
+  const key = pointer.split("/").findLast((part) => !/^\d*$/.test(part));
+  return key?.replaceAll("~1", "/").replaceAll("~0", "~") ?? null;
+}
+
+function valueAt(root: unknown, pointer: string): unknown {
+  const [, ...keys] = pointer.split("/");
+  return keys.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], root);
+}
+
+function locate(events: readonly Event[], source: string): Map<string, Place> {
+  const places = new Map<string, Place>();
+  let next = 1;
+  const atEnd = (): boolean => (events[next]?.type ?? EVENT_ID.POP) === EVENT_ID.POP;
+  const visit = (pointer: string, keyStart?: number): void => {
+    const event = events[next++];
+    if (event?.type === EVENT_ID.SCALAR) {
+      const scalar = { start: event.valueStart, end: event.valueEnd, quoted: event.style !== SCALAR_STYLE.PLAIN };
+      places.set(pointer, { start: keyStart ?? Math.max(0, event.valueStart), scalar });
+    } else if (event?.type === EVENT_ID.SEQUENCE || event?.type === EVENT_ID.MAPPING) {
+      places.set(pointer, { start: keyStart ?? event.start });
+      for (let index = 0; !atEnd(); index++) {
+        const key = event.type === EVENT_ID.MAPPING ? events[next++] : undefined;
+        if (key?.type !== EVENT_ID.SCALAR) visit(`${pointer}/${index}`);
+        else visit(`${pointer}/${escapeKey(getScalarValue(source, key))}`, key.valueStart);
+      }
+      next++;
+    }
+  };
+  visit("");
+  return places;
+}

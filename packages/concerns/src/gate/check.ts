@@ -1,0 +1,147 @@
+/** The gate: evaluates the concerns of the merge base and of the head on a changeset, and says whether it is red. */
+import { isRed, type Severity, type State } from "../files/concern";
+import type { DeltaSource, StructuralDelta } from "../files/delta";
+import { diskTree } from "../files/tree";
+import { type RubricFailure, VERDICT_LOG, VerdictLog } from "../files/verdicts";
+import { generatedFile } from "../files/workspace";
+import { type Git, gitOf, type Repository } from "../git/repository";
+import { orRefusal, Refusal } from "../refusal";
+import { type Evaluation, Evaluator } from "../triggers/evaluate";
+import type { Match, Unscanned } from "../triggers/match";
+import { type Change, withChange } from "./change";
+import { type Role, readLifecycle } from "./lifecycle";
+import { gateNotes, type Note, note } from "./notes";
+import type { ChangeOptions } from "./revisions";
+
+export interface CheckOptions extends ChangeOptions {
+  readonly deltaSource?: DeltaSource;
+  /** A delta from another tool, read in addition to the source's. */
+  readonly delta?: StructuralDelta;
+}
+
+export interface Fire {
+  readonly id: string;
+  readonly severity: Severity;
+  readonly title: string;
+  /** For this run: a concern that the changeset adds or modifies is `shadow`, whatever its file says. */
+  readonly state: State;
+  readonly stateReason: string;
+  readonly version: "current" | "base";
+  readonly gating: boolean;
+  readonly red: boolean;
+  readonly matches: readonly Match[];
+  /** The concern's questions, and the failed answers that the verdict log holds for this very change. */
+  readonly rubric: { readonly questions: readonly string[]; readonly failures: readonly RubricFailure[] };
+  /** The concern's file and its Markdown body. */
+  readonly path: string;
+  readonly body: string;
+}
+
+export interface CheckReport {
+  /** The merge base. */
+  readonly base: string;
+  /** A commit id, `staged` or `working-tree`. */
+  readonly head: string;
+  readonly delta_sha: string;
+  readonly projectRoot: string;
+  readonly filesChanged: number;
+  /** A modified concern has two entries when both of its versions fire. */
+  readonly fired: readonly Fire[];
+  readonly red: boolean;
+  /** Every concern that was evaluated, whether it fired or not. */
+  readonly lifecycle: {
+    readonly gating: readonly string[];
+    readonly notGating: readonly { readonly id: string; readonly state: State }[];
+    readonly baseVersionsGating: readonly string[];
+  };
+  readonly unscanned: readonly Unscanned[];
+  readonly notes: readonly Note[];
+}
+
+export async function checkConcerns(repository: Repository, options: CheckOptions = {}): Promise<CheckReport> {
+  const git = gitOf(repository);
+  if (git.enteredByLink) {
+    throw new Refusal(
+      "The working folder is a symlink, which a change could point at another project. Use its real path.",
+    );
+  }
+  return withChange(git, options, (change) => judge(git, change, options));
+}
+
+async function judge(git: Git, change: Change, options: CheckOptions): Promise<CheckReport> {
+  const { changeset } = change;
+  const lifecycle = await readLifecycle(change);
+  const verdicts = await readVerdicts(git, change);
+  const { evaluated, notes } = await evaluateRoles(change, lifecycle.roles, options);
+  const deltaSha = await changeset.deltaSha();
+  const fired = evaluated
+    .filter(({ matches }) => matches.length > 0)
+    .map(({ role, matches }) => toFire(role, matches, verdicts?.failures(role.concern.id, deltaSha) ?? []));
+  const unscanned = new Map(evaluated.flatMap((result) => result.unscanned).map((file) => [file.path, file]));
+  return {
+    base: change.mergeBase.id,
+    head: change.headName,
+    delta_sha: deltaSha,
+    projectRoot: change.project.root || ".",
+    filesChanged: changeset.paths().length,
+    fired,
+    red: fired.some((fire) => fire.red),
+    lifecycle: summarizeRoles(lifecycle.roles),
+    unscanned: [...unscanned.values()],
+    notes: [...(await gateNotes(git, change, lifecycle)), ...notes],
+  };
+}
+
+/** A concern that does not gate never reaches the exit code, not even by being impossible to evaluate. */
+async function evaluateRoles(
+  { changeset }: Change,
+  roles: readonly Role[],
+  { deltaSource, delta }: CheckOptions,
+): Promise<{ evaluated: (Evaluation & { role: Role })[]; notes: Note[] }> {
+  const evaluator = new Evaluator(changeset, {
+    source: deltaSource,
+    supplied: delta,
+    advice: "Pass one with --delta.",
+  });
+  const evaluated: (Evaluation & { role: Role })[] = [];
+  const notes: Note[] = [];
+  for (const role of roles) {
+    const result = await orRefusal(evaluator.evaluate(role.concern));
+    if (!(result instanceof Refusal)) evaluated.push({ role, ...result });
+    else if (role.state === "active") throw result;
+    else notes.push(note("not_evaluated", role.concern.path, result.reason));
+  }
+  return { evaluated, notes };
+}
+
+/** Checking out a change that tracks the log would replace the logged failures with the change's own file. */
+async function readVerdicts(git: Git, { project, changeset, baseFiles }: Change): Promise<VerdictLog | undefined> {
+  const path = await generatedFile(diskTree(git.root), project, VERDICT_LOG);
+  const touched = changeset.files.filter((file) => file.path.toLowerCase() === path.toLowerCase());
+  if (touched.some((file) => file.after)) {
+    throw new Refusal(`The changeset writes the verdict log, ${path}. Untrack it with 'git rm --cached'.`);
+  }
+  const deleted = touched.length > 0 ? await baseFiles.read(path) : undefined;
+  const log = deleted ? new VerdictLog(path, deleted) : await VerdictLog.read(git.root, path);
+  log?.refuseMalformed();
+  return log;
+}
+
+function toFire({ concern, ...role }: Role, matches: readonly Match[], logged: RubricFailure[]): Fire {
+  const { id, severity, title, path, body } = concern;
+  const { state, stateReason, version } = role;
+  const gating = state === "active";
+  const failures = gating ? logged : [];
+  const red = isRed(state, severity, failures.length > 0);
+  const rubric = { questions: concern.rubric, failures };
+  return { id, severity, title, state, stateReason, version, gating, red, matches, rubric, path, body };
+}
+
+function summarizeRoles(roles: readonly Role[]): CheckReport["lifecycle"] {
+  const idOf = (role: Role): string => role.concern.id;
+  return {
+    gating: roles.filter((role) => role.state === "active").map(idOf),
+    notGating: roles.filter((role) => role.state !== "active").map((role) => ({ id: idOf(role), state: role.state })),
+    baseVersionsGating: roles.filter((role) => role.version === "base").map(idOf),
+  };
+}

@@ -1,0 +1,49 @@
+/** The adapter over the `git` program's plumbing. It reads every layout, the index and the working tree. */
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import { Refusal } from "../refusal";
+import { CatFile } from "./cat-file";
+import type { GitAdapter } from "./port";
+import { type Environment, type GitProgram, gitFailure, runGit, tryGit } from "./program";
+import { withUncommitted } from "./uncommitted";
+
+export async function openSystem(folder: string, env: Environment): Promise<GitAdapter> {
+  const [top = "", commonDir = "", index = "", objects = ""] = await locate({ cwd: folder, env });
+  const root = await realpath(top);
+  const git = { cwd: root, env };
+  const catFile = new CatFile(git);
+  return {
+    root,
+    commonDir,
+    read: catFile.read,
+    resolve: (revision) => resolveCommit(git, revision),
+    expand: async (prefix) => linesOf(await runGit(git, ["rev-parse", `--disambiguate=${prefix}`])),
+    withUncommitted: (kind, ignored, use) => withUncommitted({ ...git, index, objects }, kind, ignored, use),
+    close: () => catFile.close(),
+  };
+}
+
+async function locate(git: GitProgram): Promise<string[]> {
+  const wanted = ["--show-toplevel", "--git-common-dir", "--git-path", "index", "--git-path", "objects"];
+  const { status, stdout, stderr } = await tryGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, [
+    "rev-parse",
+    ...wanted,
+  ]);
+  if (status === 0) return linesOf(stdout).map((path) => resolve(git.cwd, path));
+  if (/not a git repository \(|must be run in a work tree/.test(stderr)) throw notARepository(git.cwd);
+  throw gitFailure("rev-parse", stderr);
+}
+
+export function notARepository(folder: string): Refusal {
+  return new Refusal(`${folder} is not in a git working tree. Run this inside one, or create one with 'git init'.`);
+}
+
+async function resolveCommit(git: GitProgram, revision: string): Promise<string | undefined> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+  const [id] = linesOf((await tryGit(git, args)).stdout);
+  return id && /^[0-9a-f]+$/.test(id) ? id : undefined;
+}
+
+function linesOf(output: Buffer): string[] {
+  return output.toString().split("\n").filter(Boolean);
+}

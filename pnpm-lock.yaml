@@ -35,6 +35,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@ast-grep/napi':
+        specifier: ^0.51.2
+        version: 0.51.2
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
@@ -42,6 +45,9 @@ importers:
         specifier: ^2.10.0
         version: 2.10.0
     devDependencies:
+      '@soma/concerns':
+        specifier: workspace:*
+        version: link:../../packages/concerns
       '@soma/lang':
         specifier: workspace:*
         version: link:../../packages/lang

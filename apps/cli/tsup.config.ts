@@ -3,7 +3,7 @@ import { defineConfig } from "tsup";
 // Start-up time is mostly module loading, so everything but native addons is bundled,
 // and each command's code is a chunk that loads only when that command runs.
 export default defineConfig({
-  entry: ["src/soma.ts"],
+  entry: ["src/soma.ts", "src/cns.ts"],
   format: "esm",
   target: "node20",
   splitting: true,

@@ -2,6 +2,7 @@
 /** The `soma` program. It only declares commands: each one imports its code when it runs. */
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
+import { addConcernsCommands } from "./commands/concerns";
 import { Exit } from "./exit";
 import { printError, printJson, Refusal } from "./output";
 
@@ -102,6 +103,8 @@ soma
   .action(async (code, options) => {
     process.exitCode = (await import("./commands/explain")).explain(code, options);
   });
+
+addConcernsCommands(soma);
 
 let running = soma;
 soma.hook("preAction", (_, command) => {

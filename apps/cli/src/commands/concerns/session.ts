@@ -1,0 +1,87 @@
+/** What every concerns command needs around it: the repository, progress, output, and refusals as exit 2. */
+import { realpathSync } from "node:fs";
+import { type HistoryOptions, openRepository, type Progress, Refusal, type Repository } from "@soma/concerns";
+import { formatJson, type Palette, printable } from "@soma/concerns/reports";
+import picocolors from "picocolors";
+import { Exit, type ExitCode } from "../../exit";
+
+export interface CommonFlags {
+  readonly json?: boolean;
+  readonly git?: "system" | "embedded";
+}
+
+export interface Outcome {
+  /** What `--json` prints. */
+  readonly data: unknown;
+  readonly text: string | Uint8Array;
+  readonly exit?: ExitCode;
+}
+
+const QUIET_MS = 500;
+const REDRAW_MS = 100;
+
+const colours = picocolors.createColors(Boolean(process.stdout.isTTY) && picocolors.isColorSupported);
+export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
+
+export async function inRepository(
+  flags: CommonFlags,
+  work: (repository: Repository, history: HistoryOptions) => Promise<Outcome>,
+): Promise<void> {
+  const progress = progressLine();
+  try {
+    const repository = await openRepository(workingFolder(), { git: flags.git ?? "auto", env: process.env });
+    const outcome = await work(repository, { onProgress: progress.draw }).finally(() => {
+      progress.clear();
+      return repository.close();
+    });
+    print(flags, outcome);
+  } catch (error) {
+    refuse(flags, error);
+  }
+}
+
+export function print(flags: CommonFlags, { data, text, exit = Exit.passed }: Outcome): void {
+  process.exitCode = exit;
+  // A reader such as `head` may leave early. The exit code still stands.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  process.stdout.write(flags.json ? formatJson(data) : text);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`warning: ${printable(message)}\n`);
+}
+
+/** A file that the system will not read or write is the user's to fix too. Anything else is a fault of ours. */
+function refuse(flags: CommonFlags, error: unknown): void {
+  const refusal = error instanceof Error && "syscall" in error ? new Refusal(error.message) : error;
+  if (!(refusal instanceof Refusal)) throw error;
+  process.stderr.write(`error: ${refusal.message}\n`);
+  print(flags, { data: { refused: refusal.reason, problems: refusal.problems }, text: "", exit: Exit.refused });
+}
+
+/** The path as the shell entered it, so that the gate can tell when it leads through a symlink. */
+function workingFolder(): string {
+  const [real, entered] = [process.cwd(), process.env.PWD];
+  try {
+    return entered && realpathSync(entered) === real ? entered : real;
+  } catch {
+    return real;
+  }
+}
+
+function progressLine(): { draw(progress: Progress): void; clear(): void } {
+  let due = process.stderr.isTTY ? performance.now() + QUIET_MS : Number.POSITIVE_INFINITY;
+  let drawn = false;
+  return {
+    draw({ done, total }) {
+      if (performance.now() < due) return;
+      [due, drawn] = [performance.now() + REDRAW_MS, true];
+      process.stderr.write(`\r${done} of ${total} commits\x1b[K`);
+    },
+    clear() {
+      if (drawn) process.stderr.write("\r\x1b[K");
+    },
+  };
+}

@@ -144,7 +144,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     severity: "critical",
     when: `
   - paths: '**/{schema.sql,structure.sql,schema.prisma,schema.rb,models.py}'
-    change: [modified, deleted]
+    change: [modified, deleted, renamed]
     unless_changed: '**/{migrations,migrate,migration,alembic}/**'`,
     question: "Does an existing database work unchanged with the new schema?",
     body: "Tests start from an empty database, and production does not. Add the migration to this change.",

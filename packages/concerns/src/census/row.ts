@@ -1,6 +1,6 @@
 /** A row of the concern ledger, and the one function that derives it, for writing and for verifying alike. */
 import { type Concern, isRed, type Severity, type State } from "../files/concern";
-import { compileSchema } from "../files/document";
+import { validatorOf } from "../files/document";
 import type { Disposition, VerdictLog } from "../files/verdicts";
 import type { SetFile } from "../sets/file";
 import { sha256 } from "../text";
@@ -113,7 +113,7 @@ const [text, amount] = [{ type: "string" }, { type: "integer", minimum: 0 }];
 const COUNTS = "fired fired_expected fired_unexpected rubric_pass rubric_fail not_evaluated overrides".split(" ");
 
 /** What readers rely on before, or without, re-deriving a row. */
-const validate = compileSchema({
+const validate = validatorOf({
   ...all({
     schema: { const: ROW_SCHEMA },
     ...Object.fromEntries(["ts", "concern_id", "concern_sha256", "state", "severity"].map((field) => [field, text])),
@@ -133,6 +133,6 @@ const validate = compileSchema({
 
 /** The first field that keeps `row` from being a census row, such as `rev_range.last`. */
 export function malformedField(row: object): string | undefined {
-  const [error] = validate(row) ? [] : (validate.errors ?? []);
+  const [error] = validate(row);
   return error && [...error.instancePath.split("/"), error.params.missingProperty].filter(Boolean).join(".");
 }

@@ -59,5 +59,5 @@ export class Changeset {
 }
 
 function sideOf(entry: Entry | undefined, rawPath: string): Side | undefined {
-  return entry && { ...entry, rawPath, path: fromRaw(rawPath) };
+  return entry && { kind: entry.kind, mode: entry.mode, id: entry.id, rawPath, path: fromRaw(rawPath) };
 }

@@ -80,12 +80,15 @@ export function classify(bytes: Buffer | undefined): Content {
 }
 
 function editedLines({ offset, before, after, edits }: LineDiff): ChangedLines {
-  const run = (lines: readonly string[], start: number, length: number): Line[] =>
-    lines.slice(start, start + length).map((raw, index) => toLine(raw, offset + start + index + 1));
-  return {
-    added: edits.flatMap((edit) => run(after, edit.afterStart, edit.added)),
-    removed: edits.flatMap((edit) => run(before, edit.beforeStart, edit.removed)),
+  const [added, removed]: [Line[], Line[]] = [[], []];
+  const take = (into: Line[], lines: readonly string[], start: number, length: number): void => {
+    for (let index = start; index < start + length; index++) into.push(toLine(lines[index] ?? "", offset + index + 1));
   };
+  for (const edit of edits) {
+    take(added, after, edit.afterStart, edit.added);
+    take(removed, before, edit.beforeStart, edit.removed);
+  }
+  return { added, removed };
 }
 
 function multisetDifference({ before, after }: LineDiff): ChangedLines {

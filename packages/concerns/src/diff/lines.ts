@@ -8,6 +8,7 @@ import { diffArrays } from "diff";
 
 /** Myers's algorithm is quadratic in the number of edits. Past this many, a file is replaced as a whole. */
 const MAX_EDITS = 2000;
+const FEW_EDITS = 64;
 export const CONTEXT_LINES = 3;
 
 /** A run of removed lines and the run that takes its place. Starts index `LineDiff.before` and `after`. */
@@ -70,7 +71,10 @@ export function tally(lines: readonly string[]): Map<string, number> {
 }
 
 function findEdits(before: string[], after: string[], start: number): Edit[] | undefined {
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS });
+  // A comparator turns off the library's pass that hashes every line, which pays only when there are many edits.
+  const parts =
+    diffArrays(before, after, { maxEditLength: FEW_EDITS, comparator: (a, b) => a === b }) ??
+    diffArrays(before, after, { maxEditLength: MAX_EDITS });
   if (!parts) return undefined;
   const edits: Edit[] = [];
   let edit = { beforeStart: start, removed: 0, afterStart: start, added: 0 };

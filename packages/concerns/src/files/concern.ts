@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { fileProblem, type Problem } from "../refusal";
 import { sha256 } from "../text";
 import { compileTriggers, type Trigger, type TriggerSource } from "../triggers/trigger";
-import { compileSchema, Document } from "./document";
+import { Document, validatorOf } from "./document";
 import { concernSchema, type SEVERITIES, STATES } from "./schemas";
 import type { TextFile } from "./tree";
 
@@ -46,7 +46,7 @@ interface FrontMatter {
   readonly rubric?: string[];
 }
 
-const validate = compileSchema(concernSchema);
+const validate = validatorOf(concernSchema);
 
 export function parseConcern(path: string, { bytes, text }: TextFile): ParsedConcern {
   const parts = splitFile(path, text);

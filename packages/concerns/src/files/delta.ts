@@ -1,6 +1,6 @@
 /** The structural delta: what a changeset changes in meaning. Other tools supply it, as a file or through a source. */
 import { type Problem, Refusal } from "../refusal";
-import { compileSchema, Document } from "./document";
+import { Document, validatorOf } from "./document";
 import { deltaSchema } from "./schemas";
 import type { FileTree } from "./tree";
 
@@ -31,7 +31,7 @@ export interface DeltaRequest {
  */
 export type DeltaSource = (request: DeltaRequest) => StructuralDelta | Promise<StructuralDelta>;
 
-const validate = compileSchema(deltaSchema);
+const validate = validatorOf(deltaSchema);
 
 export function readDelta(path: string, text: string): StructuralDelta | Problem[] {
   const document = Document.parse(path, text);

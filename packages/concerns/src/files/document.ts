@@ -1,5 +1,5 @@
 /** A YAML (or JSON) document that remembers where each value stands, so that a problem can name its line and key. */
-import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject } from "ajv";
 import {
   constructFromEvents,
   EVENT_ID,
@@ -9,6 +9,7 @@ import {
   SCALAR_STYLE,
   YAMLException,
 } from "js-yaml";
+import { once } from "../cache";
 import { didYouMean, fileProblem, type Problem } from "../refusal";
 import type { JsonSchema } from "./schemas";
 
@@ -19,12 +20,13 @@ interface Place {
   readonly scalar?: { readonly start: number; readonly end: number; readonly quoted: boolean };
 }
 
-export type Validator = ValidateFunction;
+export type Validator = (value: unknown) => readonly ErrorObject[];
 
-export function compileSchema(schema: JsonSchema): Validator {
-  // Compiling is on every command's start-up path, and these options halve its cost.
-  const quick = { meta: false, validateSchema: false, code: { optimize: false } };
-  return new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, ...quick }).compile(schema);
+/** Compiling is a good part of a command's start-up, so it waits for the first use and skips checks of the schema. */
+export function validatorOf(schema: JsonSchema): Validator {
+  const quick = { meta: false, validateSchema: false, strict: false, code: { optimize: false } };
+  const compiled = once(() => new Ajv({ allErrors: true, verbose: true, ...quick }).compile(schema));
+  return (value) => (compiled()(value) ? [] : (compiled().errors ?? []));
 }
 
 /** Values are addressed by JSON Pointer, such as `/when/0/paths`. */
@@ -76,9 +78,8 @@ export class Document {
       .filter(([pointer, { scalar }]) => commitIds?.test(pointer) && scalar && !scalar.quoted)
       .map(([pointer]) => pointer)
       .filter((pointer) => valueAt(this.value, pointer) !== null);
-    validate(this.value ?? null);
     const reported = new Set(unquoted);
-    const errors = (validate.errors ?? []).filter(
+    const errors = validate(this.value ?? null).filter(
       (error) => error.keyword !== "if" && !reported.has(error.instancePath),
     );
     const advice = "must be in quotes, as in '3f2a9c1', or YAML may read the commit id as a number.";

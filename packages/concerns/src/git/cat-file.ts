@@ -43,7 +43,7 @@ export class CatFile {
     new Promise((resolve, reject) => {
       if (this.#failure) return reject(this.#failure);
       if (this.#waiting.push({ resolve, reject }) === 1) this.#keepAlive(true);
-      if (this.#unsent === "") process.nextTick(() => this.#send());
+      if (this.#unsent === "") setImmediate(() => this.#send());
       this.#unsent += `${id}\n`;
     });
 
@@ -69,15 +69,18 @@ export class CatFile {
     this.#header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
     if (end < 0) return chunk.length;
     const [, type = "", sizeText] = this.#header.split(" ");
+    const [start, size] = [end + 1, Number(sizeText)];
     this.#header = "";
     if (sizeText === undefined) {
       this.#answer(undefined);
+    } else if (start + size < chunk.length) {
+      this.#answer({ type, content: chunk.subarray(start, start + size) });
+      return start + size + 1;
     } else {
-      const size = Number(sizeText);
       const content = type === "blob" && size > SIZE_LIMIT ? undefined : Buffer.allocUnsafe(size);
       this.#body = { type, content, remaining: size + 1 };
     }
-    return end + 1;
+    return start;
   }
 
   #readBody(body: Body, chunk: Buffer, at: number): number {

@@ -65,7 +65,7 @@ export function formatGithub(report: CheckReport): string {
   const fires = report.fired.flatMap((fire) =>
     fire.matches.map((match) => {
       const place = { file: match.path, line: lineInHead(match), title: fire.id };
-      return command(levelOf(fire), place, [headline(fire, match), ...fire.body.split("\n")]);
+      return command(levelOf(fire), place, [headline(fire, match), ...fire.body.split("\n").filter(Boolean)]);
     }),
   );
   return page([

@@ -1,5 +1,5 @@
 /** `recall.yaml` and `tolerance.yaml` as written: commits, each naming concerns that must fire or stay silent. */
-import { compileSchema, Document } from "../files/document";
+import { Document, validatorOf } from "../files/document";
 import { recallSchema, toleranceSchema } from "../files/schemas";
 import { type FileTree, joinPath, readText } from "../files/tree";
 import type { Problem } from "../refusal";
@@ -22,8 +22,8 @@ export interface SetFile {
 }
 
 const FORMATS = {
-  recall: { key: "expect_fire", validate: compileSchema(recallSchema) },
-  tolerance: { key: "expect_silent", validate: compileSchema(toleranceSchema) },
+  recall: { key: "expect_fire", validate: validatorOf(recallSchema) },
+  tolerance: { key: "expect_silent", validate: validatorOf(toleranceSchema) },
 } as const;
 
 interface Source {

@@ -19,14 +19,11 @@ export async function matchContent(trigger: Trigger, file: ChangedFile): Promise
   if (trigger.code && !languageOf(file.path)) return "unknown language";
   const lines = await file.lines();
   if (!lines) return whenUnreadable(file);
-  const found = [
-    trigger.removed && matchLines("removed", before?.path ?? "", lines.removed, trigger.removed),
-    trigger.added && matchLines("added", file.path, lines.added, trigger.added),
-  ].filter((matches) => matches !== undefined);
-  if (found.some((matches) => matches.length === 0)) return [];
-  if (!trigger.code) return found.flat();
-  const code = await matchCode(file, lines.added, trigger.code);
-  return code.length === 0 ? [] : found.flat().concat(code);
+  const removed = trigger.removed && matchLines("removed", before?.path ?? "", lines.removed, trigger.removed);
+  const added = trigger.added && matchLines("added", file.path, lines.added, trigger.added);
+  if (removed?.length === 0 || added?.length === 0) return [];
+  const code = trigger.code && (await matchCode(file, lines.added, trigger.code));
+  return code?.length === 0 ? [] : (removed ?? []).concat(added ?? [], code ?? []);
 }
 
 /** Padding a file past the limit must not take it out of sight, so that fires. */

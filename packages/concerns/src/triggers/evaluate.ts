@@ -42,7 +42,9 @@ export class Evaluator {
     const matches = new Map<string, Match>();
     const unscanned: Unscanned[] = [];
     for (const trigger of triggers) {
-      for (const file of await this.#candidates(trigger)) {
+      const inScope = this.#filesInScope(trigger);
+      for (const file of needsRenames(trigger, inScope) ? await this.#joinRenames(inScope, trigger) : inScope) {
+        if (trigger.change && !trigger.change.includes(file.change)) continue;
         const found = await this.#matchFile(trigger, file);
         if (typeof found === "string") unscanned.push({ path: file.path, reason: found });
         else for (const each of found) matches.set(JSON.stringify(each), each);
@@ -51,19 +53,14 @@ export class Evaluator {
     return { matches: [...matches.values()], unscanned };
   }
 
-  /** The files that pass the keys about paths and kinds of change. */
-  async #candidates(trigger: Trigger): Promise<ChangedFile[]> {
+  #filesInScope({ inScope, unlessChanged }: Trigger): ChangedFile[] {
     const { files } = this.#changeset;
-    const inScope = files.filter((file) => trigger.inScope(file.path));
-    if (inScope.length === 0 || files.some((file) => trigger.unlessChanged?.(file.path))) return [];
-    const joined = trigger.change || readsContent(trigger) ? await this.#joinRenames(inScope, trigger) : inScope;
-    return joined.filter((file) => trigger.change?.includes(file.change) ?? true);
+    const found = files.filter((file) => inScope(file.path));
+    return found.length > 0 && unlessChanged && files.some((file) => unlessChanged(file.path)) ? [] : found;
   }
 
   /** A rename with only one end in scope stays an addition or a deletion. */
   async #joinRenames(files: ChangedFile[], { inScope }: Trigger): Promise<ChangedFile[]> {
-    const has = (change: string): boolean => files.some((file) => file.change === change);
-    if (!has("added") || !has("deleted")) return files;
     const renames = await this.#changeset.renames();
     const joined = files.map((file) => {
       const renamed = renames.get(file);
@@ -108,4 +105,10 @@ export class Evaluator {
     }
     return byPath;
   });
+}
+
+/** Finding renames reads files, so it is left undone where it cannot change what a trigger sees. */
+function needsRenames(trigger: Trigger, inScope: readonly ChangedFile[]): boolean {
+  const has = (change: string): boolean => inScope.some((file) => file.change === change);
+  return (trigger.change !== undefined || readsContent(trigger)) && has("added") && has("deleted");
 }

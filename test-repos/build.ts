@@ -5,11 +5,7 @@ import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 
 export type Content =
-  | string
-  | Uint8Array
-  | { readonly executable: string }
-  | { readonly symlink: string }
-  | { readonly submodule: string };
+  string | Uint8Array | { readonly executable: string } | { readonly symlink: string } | { readonly submodule: string };
 
 /** `null` deletes a file or a folder. */
 export type Files = Readonly<Record<string, Content | null>>;
@@ -121,7 +117,8 @@ function script(steps: Iterable<Step>): { stream: Buffer; names: string[]; branc
 function fileCommand(path: string, content: Content | null): (string | Uint8Array)[] {
   const quoted = `"${[...Buffer.from(path)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("")}"`;
   if (content === null) return [`D ${quoted}\n`];
-  if (typeof content === "string" || content instanceof Uint8Array) return [`M 100644 inline ${quoted}\n`, ...data(content)];
+  if (typeof content === "string" || content instanceof Uint8Array)
+    return [`M 100644 inline ${quoted}\n`, ...data(content)];
   if ("submodule" in content) return [`M 160000 ${content.submodule} ${quoted}\n`];
   if ("symlink" in content) return [`M 120000 inline ${quoted}\n`, ...data(content.symlink)];
   return [`M 100755 inline ${quoted}\n`, ...data(content.executable)];

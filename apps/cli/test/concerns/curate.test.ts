@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { commitSet, concern } from "../../../../test-repos/concern";
 import { folder, SOMA } from "../soma";
+import { CHEAT, pullRequest } from "./project";
 
 function curate(cwd, env = {}, ...flags) {
   const options = { cwd, env: { PATH: process.env.PATH, ...env }, encoding: "utf8" } as const;
@@ -37,7 +39,7 @@ it.each([
 
 it("keeps stdout for the summary with --json", () => {
   expect(JSON.parse(withExits({ "concerns recall": 2 }, "--json").stdout)).toMatchObject({
-    passed: false,
+    ok: false,
     steps: [{ status: "passed" }, { command: "concerns recall", exit: 2, status: "failed" }, { status: "passed" }],
   });
 });
@@ -50,4 +52,13 @@ it("fails on a missing binary, and refuses a folder with no soma.toml", () => {
     stderr: expect.stringContaining("ERROR: 'soma concerns recall' failed (exit 127)"),
   });
   expect(curate(folder())).toMatchObject({ status: 2, stderr: expect.stringContaining("no soma.toml") });
+});
+
+it("finds the soma beside it, passes a project that has only the gate, and fails on a recall miss or a program", () => {
+  const { root, write, id } = pullRequest(CHEAT);
+  write({ "docs/concerns/recall.yaml": commitSet("expect_fire", [id("change"), "skip"]) });
+  const steps = () => JSON.parse(curate(join(root, "test"), {}, "--json").stdout).steps.map((step) => step.exit);
+  expect(steps()).toEqual([3, 0, 3]);
+  write({ "app.cell": "cell Broken {", "docs/concerns/skip.md": concern({ when: { added: "never" } }) });
+  expect(steps()).toEqual([1, 1, 3]);
 });

@@ -3,6 +3,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import * as concerns from "@soma/concerns";
 import * as reports from "@soma/concerns/reports";
 import { Exit } from "../../exit";
+import { printAside } from "../../output";
 import { type CommonFlags, inRepository, type Outcome, palette, print, warn } from "./session";
 
 type Flags<Own> = CommonFlags & Own;
@@ -117,7 +118,7 @@ async function showLedger(repository: concerns.Repository, { checkpoint, html }:
   if (html !== undefined) {
     if (/\.jsonl$/i.test(html)) throw new concerns.Refusal(`--html names the page to write, and ${html} is a log.`);
     await writeFile(html, reports.formatLedgerHtml(data));
-    process.stderr.write(`wrote ${html}\n`);
+    printAside(`wrote ${html}`);
   }
   const exit = data.failure ? Exit.failed : Exit.passed;
   if (!checkpoint) return { data, text: reports.formatLedger(data, palette), exit };

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Exit, type ExitCode } from "../../exit";
+import { print, printAside, printJson } from "../../output";
 
 const STEPS = ["verify", "concerns recall", "concerns tolerance"];
 /** What a shell reports for a program that it cannot start. */
@@ -19,19 +20,17 @@ interface Step {
 export function curate(beside: string, json: boolean): ExitCode {
   const project = findProject(process.cwd());
   if (project === undefined) {
-    const refused =
-      "There is no soma.toml in this folder or above it. Run 'soma init' or 'soma concerns init <id>' first.";
-    process.stderr.write(`ERROR: ${refused}\n`);
-    if (json) process.stdout.write(`${JSON.stringify({ refused }, null, 2)}\n`);
+    const message = "There is no soma.toml in this folder or above it. Run 'soma init' or 'soma concerns init <id>'.";
+    printAside(`ERROR: ${message}`);
+    if (json) printJson({ ok: false, error: { message } });
     return Exit.refused;
   }
   const soma = process.env.SOMA_BIN || (existsSync(beside) ? beside : "soma");
   const steps = STEPS.map((command) => runStep(soma, command, project, json));
-  const passed = steps.every((step) => step.status !== "failed");
-  process.stdout.write(
-    json ? `${JSON.stringify({ passed, steps }, null, 2)}\n` : `curate: ${passed ? "passed" : "failed"}\n`,
-  );
-  return passed ? Exit.passed : Exit.failed;
+  const ok = steps.every((step) => step.status !== "failed");
+  if (json) printJson({ ok, steps });
+  else print(`curate: ${ok ? "passed" : "failed"}`);
+  return ok ? Exit.passed : Exit.failed;
 }
 
 /** The search stops at the top of a repository, as it does for `soma concerns`. */
@@ -52,7 +51,7 @@ function runStep(soma: string, command: string, cwd: string, json: boolean): Ste
     out.write(`Soma: ${command} not evaluated (exit 3) and does not fail curate\n`);
     return { command, exit, status: "not_evaluated" };
   }
-  process.stderr.write(`ERROR: 'soma ${command}' failed (exit ${exit})\n`);
+  printAside(`ERROR: 'soma ${command}' failed (exit ${exit})`);
   return { command, exit, status: "failed" };
 }
 
@@ -64,6 +63,6 @@ function start(soma: string, args: string[], cwd: string, stdout: number): numbe
     cwd,
     stdio: ["ignore", stdout, "inherit"],
   });
-  if (error) process.stderr.write(`Cannot start ${soma} (${error.message}). Install soma, or set SOMA_BIN to it.\n`);
+  if (error) printAside(`Cannot start ${soma} (${error.message}). Install soma, or set SOMA_BIN to it.`);
   return status ?? (signal ? 128 + constants.signals[signal] : NOT_STARTED);
 }

@@ -2,8 +2,8 @@
 import { realpathSync } from "node:fs";
 import { type HistoryOptions, openRepository, type Progress, Refusal, type Repository } from "@soma/concerns";
 import { formatJson, type Palette, printable } from "@soma/concerns/reports";
-import picocolors from "picocolors";
 import { Exit, type ExitCode } from "../../exit";
+import { coloursFor, printAside, printError } from "../../output";
 
 export interface CommonFlags {
   readonly json?: boolean;
@@ -20,7 +20,7 @@ export interface Outcome {
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
 
-const colours = picocolors.createColors(Boolean(process.stdout.isTTY) && picocolors.isColorSupported);
+const colours = coloursFor(process.stdout);
 export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
 
 export async function inRepository(
@@ -50,15 +50,16 @@ export function print(flags: CommonFlags, { data, text, exit = Exit.passed }: Ou
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`warning: ${printable(message)}\n`);
+  printAside(`warning: ${printable(message)}`);
 }
 
 /** A file that the system will not read or write is the user's to fix too. Anything else is a fault of ours. */
 function refuse(flags: CommonFlags, error: unknown): void {
   const refusal = error instanceof Error && "syscall" in error ? new Refusal(error.message) : error;
   if (!(refusal instanceof Refusal)) throw error;
-  process.stderr.write(`error: ${refusal.message}\n`);
-  print(flags, { data: { refused: refusal.reason, problems: refusal.problems }, text: "", exit: Exit.refused });
+  printError(refusal.message);
+  const data = { ok: false, error: { message: refusal.reason, problems: refusal.problems } };
+  print(flags, { data, text: "", exit: Exit.refused });
 }
 
 /** The path as the shell entered it, so that the gate can tell when it leads through a symlink. */

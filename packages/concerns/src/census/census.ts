@@ -38,7 +38,7 @@ export async function takeCensus(repository: Repository, options: CensusOptions)
   if (inputs.recallProblems.length > 0) throw new Refusal("The recall set is not valid.", inputs.recallProblems);
   inputs.log?.refuseMalformed();
   const file = await openConcernLedger(workspace);
-  const index = new FireIndex(git.objects, inputs.concerns, options);
+  const index = new FireIndex(git, inputs.concerns, options);
   const survey = await index.survey(ref, await git.commit(ref), last);
   if (survey instanceof Refusal) throw survey;
   return refusingLedgerErrors(async () => {

@@ -4,7 +4,8 @@ import { Changeset } from "../diff/changeset";
 import type { Concern } from "../files/concern";
 import type { DeltaSource } from "../files/delta";
 import { recentCommits } from "../git/history";
-import type { Commit, Objects } from "../git/objects";
+import type { Commit } from "../git/objects";
+import type { Git } from "../git/repository";
 import { orRefusal, Refusal } from "../refusal";
 import { Evaluator } from "../triggers/evaluate";
 import { describeRange, type RowInputs } from "./row";
@@ -22,15 +23,15 @@ export interface Survey {
 }
 
 export class FireIndex {
-  readonly #objects: Objects;
+  readonly #git: Git;
   readonly #concerns: readonly Concern[];
   readonly #options: HistoryOptions;
   readonly #outcomes = new Map<Commit, Outcome>();
   /** The rows of one census are adjacent and share their range. */
   #latest: { key: string; survey: Survey | Refusal } | undefined;
 
-  constructor(objects: Objects, concerns: readonly Concern[], options: HistoryOptions) {
-    this.#objects = objects;
+  constructor(git: Git, concerns: readonly Concern[], options: HistoryOptions) {
+    this.#git = git;
     this.#concerns = concerns;
     this.#options = options;
   }
@@ -43,7 +44,9 @@ export class FireIndex {
   }
 
   async #survey(ref: string, head: Commit, last: number): Promise<Survey | Refusal> {
-    const { commits, cut } = await recentCommits(this.#objects, head, last);
+    // Later ranges mostly overlap the first, whose commits are then already in memory.
+    if (this.#outcomes.size === 0) await this.#git.readAhead(head, last);
+    const { commits, cut } = await recentCommits(this.#git.objects, head, last);
     if (cut) return cut;
     const fresh = commits.filter((commit) => !this.#outcomes.has(commit));
     await mapCommits(fresh, this.#options, async (commit) => this.#outcomes.set(commit, await this.#evaluate(commit)));
@@ -63,16 +66,16 @@ export class FireIndex {
   }
 
   async #evaluate(commit: Commit): Promise<Outcome> {
-    const changeset = await Changeset.ofCommit(this.#objects, commit);
+    const changeset = await Changeset.ofCommit(this.#git.objects, commit);
     const { deltaSource } = this.#options;
     const advice = "A census reads only computed deltas, and was given no source of them.";
     const evaluator = new Evaluator(changeset, { source: deltaSource && withoutProofs(deltaSource), advice });
     const fired: Concern[] = [];
     let refused: Map<Concern, Refusal> | undefined;
     for (const concern of this.#concerns) {
-      const result = await orRefusal(evaluator.evaluate(concern));
+      const result = await orRefusal(evaluator.fires(concern));
       if (result instanceof Refusal) refused = (refused ?? new Map()).set(concern, result);
-      else if (result.matches.length > 0) fired.push(concern);
+      else if (result) fired.push(concern);
     }
     return { deltaSha: fired.length > 0 ? await changeset.deltaSha() : "", fired, refused };
   }

@@ -52,7 +52,7 @@ export async function verifyLedger(
   return refusingLedgerErrors(async () => {
     const current = await currentInputs(workspace);
     const inputs = options.strict ? await withEarlierVersions(git, file.ledger, current) : current;
-    const index = new FireIndex(git.objects, inputs.concerns, options);
+    const index = new FireIndex(git, inputs.concerns, options);
     return verifyRows(file, { objects: git.objects, inputs, index }, options);
   });
 }

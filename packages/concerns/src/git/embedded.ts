@@ -23,6 +23,7 @@ export async function openEmbedded(folder: string): Promise<GitAdapter> {
     read: (id) => readObject(store, id),
     resolve: (revision) => resolveRevision(store, layout, revision),
     expand: (prefix) => expand(store, prefix),
+    likelyAncestors: () => Promise.resolve([]),
     withUncommitted: (kind) => Promise.reject(beyondEmbedded(`a ${kind} head, only commits (--head REV)`)),
     close: () => Promise.resolve(),
   };

@@ -27,6 +27,8 @@ export interface GitAdapter {
   resolve(revision: string): Promise<string | undefined>;
   /** The objects whose id begins with `prefix`. A branch or tag of that name is not one of them. */
   expand(prefix: string): Promise<string[]>;
+  /** Up to `most` commits that a walk back from `id` will probably need. Only a hint: it may be empty. */
+  likelyAncestors(id: string, most: number): Promise<string[]>;
   /** Lends `use` a tree of what is not committed yet, leaving out untracked files under the folder `ignored`. */
   withUncommitted<T>(
     kind: Uncommitted,

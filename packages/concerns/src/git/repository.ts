@@ -49,6 +49,11 @@ export class Git implements Repository {
     throw new Refusal(`'${revision}' is not a commit in this repository. Check the name, or fetch it.`);
   }
 
+  /** A walk learns of one parent at a time. Reading its commits together first saves a round trip for each. */
+  async readAhead(head: Commit, count: number): Promise<void> {
+    await Promise.all((await this.adapter.likelyAncestors(head.id, count)).map(this.objects.commit));
+  }
+
   close(): Promise<void> {
     return this.adapter.close();
   }

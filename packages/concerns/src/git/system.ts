@@ -18,6 +18,7 @@ export async function openSystem(folder: string, env: Environment): Promise<GitA
     read: catFile.read,
     resolve: (revision) => resolveCommit(git, revision),
     expand: async (prefix) => linesOf(await runGit(git, ["rev-parse", `--disambiguate=${prefix}`])),
+    likelyAncestors: async (id, most) => linesOf((await tryGit(git, ["rev-list", `--max-count=${most}`, id])).stdout),
     withUncommitted: (kind, ignored, use) => withUncommitted({ ...git, index, objects }, kind, ignored, use),
     close: () => catFile.close(),
   };

@@ -2,7 +2,7 @@
 import type { ChangedFile, Line } from "../diff/file";
 import { decode } from "../text";
 import { findCode, languageOf } from "./code";
-import { type Match, match, type Unscanned } from "./match";
+import { type Finding, type Match, match } from "./match";
 import type { Predicate, Trigger } from "./trigger";
 
 export function readsContent({ added, removed, code }: Trigger): boolean {
@@ -10,7 +10,7 @@ export function readsContent({ added, removed, code }: Trigger): boolean {
 }
 
 /** The matches of all such keys; none unless every one of them holds. */
-export async function matchContent(trigger: Trigger, file: ChangedFile): Promise<Match[] | Unscanned["reason"]> {
+export async function matchContent(trigger: Trigger, file: ChangedFile): Promise<Finding> {
   const { before, after } = file;
   const lacksSide = (trigger.removed && !before) || ((trigger.added || trigger.code) && !after);
   if (lacksSide || before?.id === after?.id) return [];
@@ -27,7 +27,7 @@ export async function matchContent(trigger: Trigger, file: ChangedFile): Promise
 }
 
 /** Padding a file past the limit must not take it out of sight, so that fires. */
-async function whenUnreadable(file: ChangedFile): Promise<Match[] | Unscanned["reason"]> {
+async function whenUnreadable(file: ChangedFile): Promise<Finding> {
   const { before, after } = await file.compare();
   if (before === "text") return [match("file", file.path, null, "grew past 16 MiB, and can no longer be scanned")];
   return before === "oversized" || after === "oversized" ? "oversized" : "binary";

@@ -5,9 +5,9 @@ import type { ChangedFile } from "../diff/file";
 import type { Concern } from "../files/concern";
 import type { DeltaSource, StructuralChange, StructuralDelta } from "../files/delta";
 import { gitTree } from "../files/tree";
-import { orRefusal, Refusal } from "../refusal";
+import { Refusal } from "../refusal";
 import { matchContent, readsContent } from "./content";
-import { type Match, match, type Unscanned } from "./match";
+import { type Finding, type Match, match, type Unscanned } from "./match";
 import type { Trigger } from "./trigger";
 
 export interface Deltas {
@@ -23,6 +23,9 @@ export interface Evaluation {
   readonly unscanned: readonly Unscanned[];
 }
 
+/** Their blobs are asked of git together. */
+const FILES_AT_ONCE = 8;
+
 export class Evaluator {
   readonly #changeset: Changeset;
   readonly #deltas: Deltas;
@@ -33,24 +36,39 @@ export class Evaluator {
   }
 
   async evaluate(concern: Concern): Promise<Evaluation> {
-    const evaluation = await orRefusal(this.#evaluateAll(concern.triggers));
-    if (!(evaluation instanceof Refusal)) return evaluation;
-    throw new Refusal(`The concern '${concern.id}' cannot be evaluated. ${evaluation.reason}`, evaluation.problems);
-  }
-
-  async #evaluateAll(triggers: readonly Trigger[]): Promise<Evaluation> {
     const matches = new Map<string, Match>();
     const unscanned: Unscanned[] = [];
-    for (const trigger of triggers) {
-      const inScope = this.#filesInScope(trigger);
-      for (const file of needsRenames(trigger, inScope) ? await this.#joinRenames(inScope, trigger) : inScope) {
-        if (trigger.change && !trigger.change.includes(file.change)) continue;
-        const found = await this.#matchFile(trigger, file);
-        if (typeof found === "string") unscanned.push({ path: file.path, reason: found });
-        else for (const each of found) matches.set(JSON.stringify(each), each);
-      }
-    }
+    await this.#search(concern, (found, file) => {
+      if (typeof found === "string") unscanned.push({ path: file.path, reason: found });
+      else for (const each of found) matches.set(JSON.stringify(each), each);
+      return false;
+    });
     return { matches: [...matches.values()], unscanned };
+  }
+
+  /** Stops at the first match. */
+  fires(concern: Concern): Promise<boolean> {
+    return this.#search(concern, (found) => typeof found !== "string" && found.length > 0);
+  }
+
+  /** Shows `isEnough` what each trigger finds in each file, until it says yes. */
+  async #search(concern: Concern, isEnough: (found: Finding, file: ChangedFile) => boolean): Promise<boolean> {
+    try {
+      for (const trigger of concern.triggers) {
+        const inScope = this.#filesInScope(trigger);
+        const joined = needsRenames(trigger, inScope) ? await this.#joinRenames(inScope, trigger) : inScope;
+        const files = joined.filter((file) => trigger.change?.includes(file.change) ?? true);
+        for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+          const batch = files.slice(start, start + FILES_AT_ONCE);
+          const findings = await Promise.all(batch.map((file) => this.#matchFile(trigger, file)));
+          if (batch.some((file, index) => isEnough(findings[index] ?? [], file))) return true;
+        }
+      }
+      return false;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(`The concern '${concern.id}' cannot be evaluated. ${error.reason}`, error.problems);
+    }
   }
 
   #filesInScope({ inScope, unlessChanged }: Trigger): ChangedFile[] {
@@ -69,13 +87,16 @@ export class Evaluator {
     return [...new Set(joined)];
   }
 
-  async #matchFile(trigger: Trigger, file: ChangedFile): Promise<Match[] | Unscanned["reason"]> {
-    if (!trigger.structure && !readsContent(trigger)) {
-      const what = file.change === "renamed" ? `renamed from ${file.before?.path}` : file.change;
-      return [match("file", file.path, null, what)];
-    }
-    const structural = trigger.structure ? await this.#matchStructure(trigger.structure, file) : [];
-    if (!readsContent(trigger) || (trigger.structure && structural.length === 0)) return structural;
+  #matchFile(trigger: Trigger, file: ChangedFile): Finding | Promise<Finding> {
+    if (trigger.structure) return this.#matchWithStructure(trigger, trigger.structure, file);
+    if (readsContent(trigger)) return matchContent(trigger, file);
+    const what = file.change === "renamed" ? `renamed from ${file.before?.path}` : file.change;
+    return [match("file", file.path, null, what)];
+  }
+
+  async #matchWithStructure(trigger: Trigger, kinds: readonly string[], file: ChangedFile): Promise<Finding> {
+    const structural = await this.#matchStructure(kinds, file);
+    if (structural.length === 0 || !readsContent(trigger)) return structural;
     const content = await matchContent(trigger, file);
     return typeof content === "string" || content.length === 0 ? content : structural.concat(content);
   }

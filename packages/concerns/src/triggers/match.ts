@@ -15,6 +15,9 @@ export interface Unscanned {
   readonly reason: "binary" | "oversized" | "symlink" | "submodule" | "unknown language";
 }
 
+/** What one trigger makes of one file: its matches, or why it could not look. */
+export type Finding = Match[] | Unscanned["reason"];
+
 const MAX_TEXT = 300;
 
 export function match(kind: Match["kind"], path: string, line: number | null, text: string): Match {

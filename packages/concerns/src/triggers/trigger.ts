@@ -61,8 +61,8 @@ function compileGlob(glob: string): Predicate | string {
   if (/\\(\w|\*\*)/.test(glob)) return "has a backslash. Separate folders with '/'";
   try {
     // Without the `s` flag a line break in a file's name would take it out of every `**`.
-    const matches = picomatch(glob, { dot: true, windows: false, strictBrackets: true, flags: "s" });
-    return (path) => matches(path);
+    const expression = picomatch.makeRe(glob, { dot: true, windows: false, strictBrackets: true, flags: "s" });
+    return (path) => path === glob || expression.test(path);
   } catch (error) {
     return `is not a glob: ${error instanceof Error ? error.message : error}`;
   }

@@ -150,6 +150,9 @@ describe("the merge base", () => {
     expect(await base()).toBe(repo.id("one"));
     repo.git("branch", "main", "other");
     expect(await base()).toBe(repo.id("two"));
+    repo.git("tag", "refs/remotes/origin/HEAD", "topic");
+    await expect(base()).rejects.toThrow("can be mistaken for the base");
+    repo.git("update-ref", "-d", "refs/tags/refs/remotes/origin/HEAD");
     repo.git("update-ref", "refs/remotes/origin/HEAD", "third");
     expect(await base()).toBe(repo.id("three"));
     await expect(checkConcerns(repo.repository, { base: "main" })).rejects.toThrow("refs/tags/main or refs/heads/main");

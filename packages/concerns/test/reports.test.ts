@@ -31,6 +31,7 @@ it("reads as a review", async () => {
     \`\`\`text
     merge base: b0c774fd00
     head: c01f31bcea
+    delta_sha: a50ec4b95467d8769077df2bb4cea79e53f7da0082003bf6f0da4352a985ba53
     project root: .
     files changed: 4
     concerns gating: 1
@@ -73,6 +74,7 @@ it("reads as a review", async () => {
     ::notice::Unscanned: a.png (binary)
     merge base: b0c774fd00
     head: c01f31bcea
+    delta_sha: a50ec4b95467d8769077df2bb4cea79e53f7da0082003bf6f0da4352a985ba53
     project root: .
     files changed: 4
     concerns gating: 1

@@ -39,6 +39,24 @@ describe("a change cannot certify itself when it", () => {
     const run = repo.concerns("check --check", { from: "api", env: { PWD: join(repo.root, "api") } });
     expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("is a symlink") });
   });
+
+  it("turns the project's folder into a submodule", () => {
+    const base = { "api/soma.toml": "", [`api/${SKIP}`]: concern() };
+    const repo = pullRequest({ api: { submodule: "1".repeat(40) }, ...CHEAT }, base);
+    expect(repo.concerns("check --check --project api").status).toBe(1);
+    expect(repo.concerns("check --check --project apj").status).toBe(2);
+  });
+
+  it("commits files that make the working folder look like a repository of its own", () => {
+    const config = "[core]\nrepositoryformatversion = 0\nbare = false\nworktree = .\n";
+    const decoy = {
+      "test/HEAD": "ref: refs/heads/main\n",
+      "test/config": config,
+      "test/objects/x": "",
+      "test/refs/x": "",
+    };
+    expect(pullRequest({ ...CHEAT, ...decoy }).concerns("check --check", { from: "test" }).status).toBe(1);
+  });
 });
 
 it("treats `state: actve` as active, and fails validate on it", () => {

@@ -1,10 +1,11 @@
 /** The gate: evaluates the concerns of the merge base and of the head on a changeset, and says whether it is red. */
 import { isRed, type Severity, type State } from "../files/concern";
 import type { DeltaSource, StructuralDelta } from "../files/delta";
-import { diskTree } from "../files/tree";
+import { configPath } from "../files/project";
+import { diskTree, joinPath, kindOf } from "../files/tree";
 import { type RubricFailure, VERDICT_LOG, VerdictLog } from "../files/verdicts";
 import { generatedFile } from "../files/workspace";
-import { type Git, gitOf, type Repository } from "../git/repository";
+import { Git, gitOf, type Repository } from "../git/repository";
 import { orRefusal, Refusal } from "../refusal";
 import { type Evaluation, Evaluator } from "../triggers/evaluate";
 import type { Match, Unscanned } from "../triggers/match";
@@ -14,6 +15,11 @@ import { gateNotes, type Note, note } from "./notes";
 import type { ChangeOptions } from "./revisions";
 
 export interface CheckOptions extends ChangeOptions {
+  /**
+   * The project's folder, relative to the repository root. Default: found from where the repository was opened.
+   * Naming it is safer in CI, where a change could replace that folder with a submodule.
+   */
+  readonly project?: string;
   readonly deltaSource?: DeltaSource;
   /** A delta from another tool, read in addition to the source's. */
   readonly delta?: StructuralDelta;
@@ -59,13 +65,25 @@ export interface CheckReport {
 }
 
 export async function checkConcerns(repository: Repository, options: CheckOptions = {}): Promise<CheckReport> {
-  const git = gitOf(repository);
-  if (git.enteredByLink) {
-    throw new Refusal(
-      "The working folder is a symlink, which a change could point at another project. Use its real path.",
-    );
+  const opened = gitOf(repository);
+  if (/^\/|(^|\/)\.\.(\/|$)/.test(options.project ?? "")) {
+    throw new Refusal("--project is a folder inside the repository, relative to its root.");
   }
-  return withChange(git, options, (change) => judge(git, change, options));
+  const git = options.project === undefined ? opened : new Git(opened.adapter, joinPath(options.project), false);
+  if (git.enteredByLink) {
+    const fix = "Run the check from the repository root, with --project.";
+    throw new Refusal(`The working folder is a symlink, which a change could point at another project. ${fix}`);
+  }
+  return withChange(git, options, async (change) => {
+    if (options.project !== undefined) await refuseUnknownProject(git.folder, change);
+    return judge(git, change, options);
+  });
+}
+
+/** A misspelt folder would otherwise be checked, and passed, as the project above it. */
+async function refuseUnknownProject(folder: string, { project, headFiles }: Change): Promise<void> {
+  if (project.root === folder || (await kindOf(headFiles, configPath(folder)))) return;
+  throw new Refusal(`There is no ${configPath(folder)} at the merge base or in the head. Check --project.`);
 }
 
 async function judge(git: Git, change: Change, options: CheckOptions): Promise<CheckReport> {

@@ -69,15 +69,18 @@ async function findBase(git: Git, base: string | undefined): Promise<{ name: str
   throw new Refusal(`The base '${base}' is not a commit in this repository. ${fix}`);
 }
 
-/** Git prefers a tag or a local branch to a remote one, so pushing a tag named `origin/main` would move the base. */
+/** Git tries a name as a tag before a branch, so pushing a tag called `origin/main` would move the base. */
 async function refuseShadowingTag(git: Git, revision: string): Promise<void> {
   const name = revision.replace(/[~^].*/, "");
-  if (name.startsWith("refs/")) return;
   const refs = ["tags", "heads", "remotes"].map((kind) => `refs/${kind}/${name}`);
   const ids = await Promise.all(refs.map((ref) => git.adapter.resolve(ref)));
-  if (new Set(ids.filter(Boolean)).size < 2) return;
-  const meanings = refs.filter((_, index) => ids[index]).join(" or ");
-  throw new Refusal(`The base '${name}' is ambiguous. Write it in full: ${meanings}.`);
+  const meanings = refs.filter((_, index) => ids[index]);
+  if (name.startsWith("refs/") && meanings.length > 0) {
+    throw new Refusal(`The ref ${meanings[0]} can be mistaken for the base, ${name}. Delete it.`);
+  }
+  if (new Set(ids.filter(Boolean)).size > 1) {
+    throw new Refusal(`The base '${name}' is ambiguous. Write it in full: ${meanings.join(" or ")}.`);
+  }
 }
 
 async function refuseDisagreement(git: Git, baseName: string, candidates: Commit[]): Promise<void> {

@@ -2,7 +2,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { ifMissing, Refusal } from "../refusal";
-import { notARepository } from "./system";
 
 export interface Layout {
   readonly root: string;
@@ -12,16 +11,23 @@ export interface Layout {
   readonly commonDir: string;
 }
 
+/** The nearest folder with a `.git`, which is the one name that no commit can hold. */
+export async function findRoot(folder: string): Promise<string | undefined> {
+  if (await stat(join(folder, ".git")).catch(ifMissing)) return folder;
+  return folder === dirname(folder) ? undefined : findRoot(dirname(folder));
+}
+
+export function notARepository(folder: string): Refusal {
+  return new Refusal(`${folder} is not in a git working tree. Run this inside one, or create one with 'git init'.`);
+}
+
 export async function findLayout(folder: string): Promise<Layout> {
-  for (let root = folder; ; root = dirname(root)) {
-    const dotGit = join(root, ".git");
-    const found = await stat(dotGit).catch(ifMissing);
-    if (found) {
-      const gitDir = found.isDirectory() ? dotGit : resolve(root, (await textOf(dotGit)).replace(/^gitdir: /, ""));
-      return { root, gitDir, commonDir: resolve(gitDir, await textOf(join(gitDir, "commondir"))) };
-    }
-    if (root === dirname(root)) throw notARepository(folder);
-  }
+  const root = await findRoot(folder);
+  if (root === undefined) throw notARepository(folder);
+  const dotGit = join(root, ".git");
+  const isFolder = (await stat(dotGit)).isDirectory();
+  const gitDir = isFolder ? dotGit : resolve(root, (await textOf(dotGit)).replace(/^gitdir: /, ""));
+  return { root, gitDir, commonDir: resolve(gitDir, await textOf(join(gitDir, "commondir"))) };
 }
 
 export function beyondEmbedded(feature: string): Refusal {

@@ -1,14 +1,16 @@
 /** The adapter over the `git` program's plumbing. It reads every layout, the index and the working tree. */
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { Refusal } from "../refusal";
 import { CatFile } from "./cat-file";
+import { findRoot, notARepository } from "./layout";
 import type { GitAdapter } from "./port";
 import { type Environment, type GitProgram, gitFailure, runGit, tryGit } from "./program";
 import { withUncommitted } from "./uncommitted";
 
 export async function openSystem(folder: string, env: Environment): Promise<GitAdapter> {
-  const [top = "", commonDir = "", index = "", objects = ""] = await locate({ cwd: folder, env });
+  // Left to search from a subfolder, git would accept a `HEAD`, `objects` and `refs` that a change committed there.
+  const start = (await findRoot(folder)) ?? folder;
+  const [top = "", commonDir = "", index = "", objects = ""] = await locate({ cwd: start, env });
   const root = await realpath(top);
   const git = { cwd: root, env };
   const catFile = new CatFile(git);
@@ -33,10 +35,6 @@ async function locate(git: GitProgram): Promise<string[]> {
   if (status === 0) return linesOf(stdout).map((path) => resolve(git.cwd, path));
   if (/not a git repository \(|must be run in a work tree/.test(stderr)) throw notARepository(git.cwd);
   throw gitFailure("rev-parse", stderr);
-}
-
-export function notARepository(folder: string): Refusal {
-  return new Refusal(`${folder} is not in a git working tree. Run this inside one, or create one with 'git init'.`);
 }
 
 async function resolveCommit(git: GitProgram, revision: string): Promise<string | undefined> {

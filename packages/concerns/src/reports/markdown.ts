@@ -25,6 +25,7 @@ export function summaryLines(report: CheckReport): string[] {
   return [
     `merge base: ${shortId(report.base)}`,
     `head: ${/^[0-9a-f]+$/.test(report.head) ? shortId(report.head) : report.head}`,
+    `delta_sha: ${report.delta_sha}`,
     `project root: ${report.projectRoot}`,
     `files changed: ${report.filesChanged}`,
     `concerns gating: ${gating.length}`,

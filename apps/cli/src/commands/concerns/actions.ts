@@ -52,13 +52,18 @@ export function trial(id: string, flags: Flags<{ last?: number }>): Promise<void
   });
 }
 
-type CheckFlags = concerns.ChangeOptions & { check?: boolean; delta?: string; format?: reports.CheckFormat };
+type CheckFlags = concerns.ChangeOptions & {
+  check?: boolean;
+  project?: string;
+  delta?: string;
+  format?: reports.CheckFormat;
+};
 
 export function check(flags: Flags<CheckFlags>): Promise<void> {
   return inRepository({ ...flags, json: flags.json || flags.format === "json" }, async (repository) => {
     const file = flags.delta;
     const delta = file === undefined ? undefined : concerns.parseDelta(await readFile(file, "utf8"), file);
-    const data = await concerns.checkConcerns(repository, { ...changeOf(flags), delta });
+    const data = await concerns.checkConcerns(repository, { ...changeOf(flags), project: flags.project, delta });
     const exit = flags.check && data.red ? Exit.failed : Exit.passed;
     return { data, text: reports.formatCheck(data, flags.format), exit };
   });

@@ -4,5 +4,5 @@ export type { PlainValue } from "./interop";
 export { openRuntime, type RunOptions, type Runtime, type RuntimeOptions } from "./runtime";
 export { memory } from "./storage/memory";
 export { type SqliteOptions, sqlite } from "./storage/sqlite/sqlite";
-export type { Address, RecordedTransition, Storage, TextList, TextMap } from "./storage/storage";
+export type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "./storage/storage";
 export { type RuleResult, runTests, type TestOptions } from "./testing/run-tests";

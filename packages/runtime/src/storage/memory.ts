@@ -1,13 +1,11 @@
 /** Storage that lasts as long as the process. Each write logs its own undoing until the transaction commits. */
-import { compareText } from "../values/text";
-import type { Address, Storage, TextList, TextMap } from "./storage";
+import { type Change, MemoryList, MemoryMap } from "./memory-collections";
+import { MemoryReplies } from "./memory-replies";
+import type { Address, RememberedReply, Storage, TextList, TextMap } from "./storage";
 
 export function memory(): Storage {
   return new MemoryStorage();
 }
-
-/** Logs `undo` and then makes the change, in that order, so that a stack overflow between the two is harmless. */
-type Change = (undo: () => void, apply: () => void) => void;
 
 class MemoryStorage implements Storage {
   readonly backend = "memory";
@@ -62,7 +60,20 @@ class MemoryStorage implements Storage {
   /** History is for looking into stored data later, which memory does not allow. */
   recordTransition(): void {}
 
+  recallReply(scope: string, key: string): RememberedReply | undefined {
+    return this.#replies.recall(scope, key);
+  }
+
+  rememberReply(scope: string, key: string, reply: RememberedReply): void {
+    this.#replies.remember(scope, key, reply);
+  }
+
+  forgetReplies(before: number): void {
+    this.#replies.forget(before);
+  }
+
   clear(cell: string): void {
+    this.#replies.clear(cell);
     for (const each of [...this.#maps.values(), ...this.#lists.values()]) if (each.cell === cell) each.clear();
   }
 
@@ -72,6 +83,8 @@ class MemoryStorage implements Storage {
     this.#undoLog.push(undo);
     apply();
   };
+
+  readonly #replies = new MemoryReplies(this.#change);
 
   #undoTo(length: number): void {
     while (this.#undoLog.length > length) {
@@ -90,90 +103,4 @@ function collectionAt<Collection>(
   const collection = known.get(key) ?? create();
   known.set(key, collection);
   return collection;
-}
-
-class MemoryMap implements TextMap {
-  readonly #entries = new Map<string, string>();
-
-  constructor(
-    readonly cell: string,
-    private readonly change: Change,
-  ) {}
-
-  size(): number {
-    return this.#entries.size;
-  }
-
-  get(key: string): string | undefined {
-    return this.#entries.get(key);
-  }
-
-  keys(): string[] {
-    return [...this.#entries.keys()].sort(compareText);
-  }
-
-  entries(): [string, string][] {
-    return [...this.#entries].sort(([a], [b]) => compareText(a, b));
-  }
-
-  set(key: string, text: string | undefined): void {
-    const put = (value: string | undefined) => (): unknown =>
-      value === undefined ? this.#entries.delete(key) : this.#entries.set(key, value);
-    this.change(put(this.get(key)), put(text));
-  }
-
-  delete(key: string): void {
-    this.set(key, undefined);
-  }
-
-  clear(): void {
-    for (const key of this.keys()) this.delete(key);
-  }
-}
-
-class MemoryList implements TextList {
-  readonly #items: string[] = [];
-
-  constructor(
-    readonly cell: string,
-    private readonly change: Change,
-  ) {}
-
-  size(): number {
-    return this.#items.length;
-  }
-
-  get(position: number): string {
-    return this.#items[position] as string;
-  }
-
-  items(): string[] {
-    return [...this.#items];
-  }
-
-  set(position: number, text: string): void {
-    const put = (value: string) => (): unknown => this.#items.fill(value, position, position + 1);
-    this.change(put(this.get(position)), put(text));
-  }
-
-  push(text: string): void {
-    const size = this.size();
-    this.change(
-      () => this.#items.splice(size),
-      () => this.#items.push(text),
-    );
-  }
-
-  delete(position: number): void {
-    const [size, old] = [this.size(), this.get(position)];
-    this.change(
-      () => this.size() < size && this.#items.splice(position, 0, old),
-      // Taking from the front of a queue is common, and `shift` does it without moving the rest.
-      () => (position === 0 ? this.#items.shift() : this.#items.splice(position, 1)),
-    );
-  }
-
-  clear(): void {
-    while (this.size() > 0) this.delete(this.size() - 1);
-  }
 }

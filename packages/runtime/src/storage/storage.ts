@@ -25,6 +25,14 @@ export interface Storage {
   map(address: Address): TextMap;
   list(address: Address): TextList;
   recordTransition(machine: Address, transition: RecordedTransition): void;
+
+  /** Replies to requests that may be repeated. A scope is the name of a cell. */
+  recallReply(scope: string, key: string): RememberedReply | undefined;
+  /** Replaces any reply under the same key. */
+  rememberReply(scope: string, key: string, reply: RememberedReply): void;
+  /** Drops the replies of every scope whose `at` is earlier than `before`. */
+  forgetReplies(before: number): void;
+
   /** Empties everything that belongs to a cell. */
   clear(cell: string): void;
   close(): void;
@@ -42,6 +50,14 @@ export interface RecordedTransition {
   readonly from: string;
   readonly to: string;
   /** Milliseconds since 1970. */
+  readonly at: number;
+}
+
+export interface RememberedReply {
+  /** Tells a repeat of the request from another request under the same key. */
+  readonly fingerprint: string;
+  readonly reply: string;
+  /** Whole milliseconds since 1970. */
   readonly at: number;
 }
 

@@ -35,6 +35,10 @@ export class Connection {
       .all(...parameters) as Row[];
   }
 
+  records<Row extends object>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepared(sql).all(...parameters) as Row[];
+  }
+
   #prepared(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
     this.#statements.set(sql, statement);

@@ -41,6 +41,16 @@ const SCHEMA = `
   ) STRICT;
   CREATE INDEX transitions_of_instance ON transitions (collection, instance);
 
+  CREATE TABLE replies (
+    cell        TEXT NOT NULL,
+    key         TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    at          INTEGER NOT NULL,
+    reply       TEXT NOT NULL,
+    UNIQUE (cell, key)
+  ) STRICT;
+  CREATE INDEX replies_by_age ON replies (at);
+
   ${sizeTriggers("entries")}
   ${sizeTriggers("items")}
 

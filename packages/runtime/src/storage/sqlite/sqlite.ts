@@ -1,6 +1,6 @@
 /** Durable storage: one SQLite file, which several processes may share by taking turns. */
 import { resolve } from "node:path";
-import type { Address, RecordedTransition, Storage, TextList, TextMap } from "../storage";
+import type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "../storage";
 import { SqliteList, SqliteMap } from "./collections";
 import { type Connection, connect, whenUnlocked } from "./connection";
 
@@ -69,11 +69,26 @@ class SqliteStorage implements Storage {
     this.#connection.run(insert, this.#collection(machine, "map"), id, from, to, Math.trunc(at));
   }
 
+  recallReply(scope: string, key: string): RememberedReply | undefined {
+    const select = "SELECT fingerprint, reply, at FROM replies WHERE cell = ? AND key = ?";
+    return this.#connection.records<RememberedReply>(select, scope, key)[0];
+  }
+
+  rememberReply(scope: string, key: string, { fingerprint, reply, at }: RememberedReply): void {
+    const replace = "REPLACE INTO replies (cell, key, fingerprint, at, reply) VALUES (?, ?, ?, ?, ?)";
+    this.#connection.run(replace, scope, key, fingerprint, Math.trunc(at), reply);
+  }
+
+  forgetReplies(before: number): void {
+    this.#connection.run("DELETE FROM replies WHERE at < ?", before);
+  }
+
   /** The rows of `collections` stay, since other processes hold their ids. */
   clear(cell: string): void {
     this.#connection.run(`DELETE FROM entries WHERE ${OF_CELL}`, cell);
     this.#connection.run(`DELETE FROM items WHERE ${OF_CELL}`, cell);
     this.#connection.run(`DELETE FROM transitions WHERE ${OF_CELL}`, cell);
+    this.#connection.run("DELETE FROM replies WHERE cell = ?", cell);
   }
 
   close(): void {

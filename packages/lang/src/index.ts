@@ -46,5 +46,4 @@ export {
 export { findCellFiles, findEntry, findPrograms, findProjectFiles } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
-export type * as syntax from "./syntax/tree";
 export { type CodeNode, childrenOf, namesBoundBy, walk } from "./syntax/walk";

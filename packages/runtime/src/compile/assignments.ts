@@ -1,5 +1,6 @@
 /** Assignment to a variable, to a part of one, or to an entry of a slot. */
-import type { Local, SlotAccess, syntax } from "@soma/lang";
+import type { Local, SlotAccess } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { keyText } from "../values/access";
 import { MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";

@@ -1,13 +1,6 @@
 /** Calls of handlers, lambdas, variants and value methods. Builtins are in builtin-calls.ts. */
-import {
-  acceptsArguments,
-  type CallSite,
-  type CallTarget,
-  type Handler,
-  outermostBody,
-  type Span,
-  type syntax,
-} from "@soma/lang";
+import { acceptsArguments, type CallSite, type CallTarget, type Handler, outermostBody, type Span } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { completeArguments, countMismatch } from "../engine/calling";
 import { refuseValue, valueMethod } from "../engine/support";
 import { SomaMap } from "../values/map";

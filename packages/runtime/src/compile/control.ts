@@ -1,5 +1,5 @@
 /** `if` and `try`. */
-import type { syntax } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { failed, succeeded } from "../engine/support";
 import { js } from "./js";
 import { lowerCondition } from "./operators";

@@ -1,5 +1,6 @@
 /** Lowers an expression, by its kind. */
-import type { Body, syntax } from "@soma/lang";
+import type { Body } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { FieldReader, propagate } from "../engine/support";
 import { readIndex } from "../values/access";
 import { display } from "../values/display";

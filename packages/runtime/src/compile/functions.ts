@@ -1,5 +1,6 @@
 /** One JavaScript function for each body: what happens before its first statement and after its last. */
-import { type Body, type Handler, type Local, type syntax, typeText } from "@soma/lang";
+import { type Body, type Handler, type Local, typeText } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { MAX_CALL_DEPTH, MAX_NATIVE_CALL_DEPTH } from "../engine/calling";
 import { overflow } from "../engine/support";
 import { raise } from "../errors";

@@ -1,5 +1,6 @@
 /** `for` and `while`. */
-import type { Local, syntax } from "@soma/lang";
+import type { Local } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { checkRange, exceedLoopBound, itemsOf, lengthOfRange } from "../engine/support";
 import { lowerExpression, lowerOperands, snapshot } from "./expressions";
 import { type Code, js, Variable } from "./js";

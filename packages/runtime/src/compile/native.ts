@@ -1,5 +1,6 @@
 /** The one way in which `[native]` code evaluates differently from any other. */
-import { type Local, type syntax, walk } from "@soma/lang";
+import { type Local, walk } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { refuseValue } from "../engine/support";
 import { Float } from "../values/value";
 import { js } from "./js";

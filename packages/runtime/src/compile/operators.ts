@@ -2,7 +2,8 @@
  * Operators. The common case (safe integers, bare doubles) is written out inline, and everything else is
  * left to the shared implementation, which V8 then never sees in a hot loop.
  */
-import type { Span, syntax } from "@soma/lang";
+import type { Span } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { add, divide, multiply, remainder, subtract } from "../values/arithmetic";
 import { compare, condition } from "../values/compare";
 import { toDouble } from "../values/int";

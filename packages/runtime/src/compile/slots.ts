@@ -1,5 +1,6 @@
 /** Reads and writes of slots. */
-import type { SlotAccess, syntax } from "@soma/lang";
+import type { SlotAccess } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { lowerOperands } from "./expressions";
 import { type Code, js } from "./js";
 import { boxed, type Operand, type Writer } from "./writer";

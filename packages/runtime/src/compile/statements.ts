@@ -1,5 +1,6 @@
 /** Blocks and statements. */
-import type { Local, syntax } from "@soma/lang";
+import type { Local } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { lowerAssignment } from "./assignments";
 import { lowerEmit } from "./calls";
 import { lowerIf } from "./control";

@@ -1,5 +1,6 @@
 /** Reading and binding variables, and giving up ownership when a use lets someone else keep a value. */
-import type { Binding, Local, syntax, WriteFact } from "@soma/lang";
+import type { Binding, Local, WriteFact } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { Variant } from "../values/value";
 import { ELEMENTS, type Kept, NOTHING, WHOLE } from "./analysis/sharing";
 import { type Code, js } from "./js";

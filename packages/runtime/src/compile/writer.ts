@@ -2,7 +2,8 @@
  * Builds one JavaScript function. Each expression is lowered to statements that leave its value in an
  * operand, because `return`, `break` and `continue` may stand inside Soma's expressions.
  */
-import type { Body, Handler, Local, Span, syntax } from "@soma/lang";
+import type { Body, Handler, Local, Span } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import type { Engine } from "../engine/engine";
 import { raise } from "../errors";
 import { Float, type Value } from "../values/value";

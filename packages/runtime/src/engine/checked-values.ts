@@ -2,7 +2,8 @@
  * Remembers which Lists and Maps have passed a check such as `List<Int>`. Without it, a loop that
  * passes a growing List to a typed helper would check every element again on every call.
  */
-import { type syntax, typeText } from "@soma/lang";
+import { typeText } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import type { DeclaredTypes, Fit } from "../values/declared-types";
 import { SomaMap } from "../values/map";
 import { isList, type List, type Value } from "../values/value";

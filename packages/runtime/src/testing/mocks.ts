@@ -1,5 +1,6 @@
 /** The scripted results and the frozen clock of one test cell. */
-import type { Builtin, Cell, Handler, syntax } from "@soma/lang";
+import type { Builtin, Cell, Handler } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { mockedHttpFailure, refusedHttpCall } from "../builtins/http";
 import { raise } from "../errors";
 import { describe, display } from "../values/display";

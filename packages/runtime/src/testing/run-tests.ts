@@ -1,5 +1,6 @@
 /** Runs a program's test cells, each on empty storage of its own. */
-import { type Cell, type Location, locate, oneLineTextOf, type Program, type syntax, type TestRule } from "@soma/lang";
+import { type Cell, type Location, locate, oneLineTextOf, type Program, type TestRule } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { Engine, type TestHooks } from "../engine/engine";
 import { execute } from "../engine/invocation";
 import { asSomaError } from "../engine/support";

@@ -1,5 +1,5 @@
 /** The values on which a `property` is tried. */
-import type { syntax } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { normalizeInt } from "../values/int";
 import type { Int } from "../values/value";
 

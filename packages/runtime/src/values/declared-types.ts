@@ -1,5 +1,6 @@
 /** Declared types at run time. Each is compiled once into a function that checks a value, and converts it where the language does. */
-import { type Program, type SumType, type syntax, typeText, type VariantDefinition } from "@soma/lang";
+import { type Program, type SumType, typeText, type VariantDefinition } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { raise, SomaError } from "../errors";
 import { describe, preview } from "./display";
 import {

@@ -1,5 +1,6 @@
 /** Reads a command-line word, a path segment or a query value as the type that a parameter declares. */
-import { type syntax, typeText } from "@soma/lang";
+import { typeText } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { SomaError } from "../errors";
 import { misfit } from "./fits";
 import { wholeToInt } from "./int";

@@ -1,5 +1,6 @@
 /** Turns a guard's syntax into a term. What the searches do not understand becomes opaque. */
-import { type Binding, type Program, type SlotAccess, type syntax, textOf, walk } from "@soma/lang";
+import { type Binding, type Program, type SlotAccess, textOf, walk } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import { type Calculation, calculate, type Identity, type Operation, type Scalar, type Term } from "./terms";
 
 export interface GuardContext {

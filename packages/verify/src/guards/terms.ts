@@ -1,5 +1,6 @@
 /** A guard reduced to what the two searches understand, and the meaning of its operators. */
-import type { Slot, syntax } from "@soma/lang";
+import type { Slot } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 
 /** `null` is `()`. Ints and Floats are both numbers; only an Int too large for one is a bigint. */
 export type Scalar = number | bigint | string | boolean | null | Variant;

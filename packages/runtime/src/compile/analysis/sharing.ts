@@ -13,9 +13,9 @@ import {
   childrenOf,
   type Local,
   lambdaArgumentOf,
-  type syntax,
   walk,
 } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import type { Facts } from "./facts";
 import { updateOf } from "./updates";
 

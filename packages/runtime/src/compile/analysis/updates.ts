@@ -1,5 +1,5 @@
 /** Recognises `x = push(x, …)` and its like, which can change `x` in place. */
-import type { syntax } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
 import type { UpdateName } from "../../engine/editor";
 import type { Facts } from "./facts";
 

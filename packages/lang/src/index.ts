@@ -7,7 +7,8 @@ export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";
 export { nearest } from "./diagnostics/nearest";
 export { type Colours, NO_COLOURS, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
 export { type Diagnostic, type RelatedSpan, Reporter } from "./diagnostics/reporter";
-export { lambdaArgumentOf } from "./effects/call-graph";
+export { callsUnknownLambda, lambdaArgumentOf } from "./effects/call-graph";
+export { components } from "./effects/components";
 export type { Effects } from "./effects/effects";
 export { type Explanation, explainDiagnostic } from "./explain";
 export { MAX_INT_BITS } from "./limits";
@@ -18,12 +19,14 @@ export {
   type CallSite,
   type CallTarget,
   type EmitSite,
+  isSlotWrite,
   type Local,
   outermostBody,
   type SlotAccess,
   staticTargetOf,
   type TransitionSite,
   type WriteFact,
+  withLambdas,
 } from "./model/body";
 export { allStatesOf, finalStatesOf } from "./model/machine-states";
 export {

@@ -14,14 +14,24 @@ export type Property =
   | "after_never"
   | "after_eventually"
   | "precedence"
+  | "refinement"
+  | "termination"
+  | "think_isolation"
+  | "cost"
+  | "invariant"
   | "guard"
-  | "rule";
+  | "rule"
+  | "cross_cell"
+  | "scale";
 
 export interface Finding {
   readonly property: Property;
   readonly verdict: Verdict;
   readonly cell: string;
-  /** The state that an `after` or `before` property is about, the name of a rule, or else the machine's name. */
+  /**
+   * The handler whose code it is about, the state that an `after` or `before` property is about, the name of
+   * a rule, or else the name of the machine, the slot or the cell.
+   */
   readonly subject: string;
   readonly message: string;
   readonly location: Location;

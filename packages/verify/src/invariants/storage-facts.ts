@@ -1,0 +1,50 @@
+/**
+ * An invariant is a check on each write, which does not make it true of what is stored. Read as a fact,
+ * `value > (versions.get(key) ?? 0)` says that an entry exceeds itself, and from that anything follows.
+ */
+import { type Invariant, type Program, type Slot, sectionsOf, staticTargetOf, walk } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
+
+/** Whether the invariant holds, between writes too, at every key that is present in a slot that it guards. */
+export function isFactAboutStorage(invariant: Invariant, program: Program): boolean {
+  const { guards, namesSeveralSlots, uses, condition } = invariant;
+  if (uses.has("size") || guards.some(isReplicated) || mixesLifetimes(invariant)) return false;
+  // A List's entries move to other positions, and nothing checks them against their new neighbours.
+  if ((namesSeveralSlots || uses.has("status")) && guards.some(({ shape }) => shape === "list")) return false;
+  let isFact = true;
+  walk(condition, (node) => {
+    if (node.kind === "name" || node.kind === "call" || node.kind === "field" || node.kind === "index")
+      isFact &&= isLasting(node, invariant, program);
+  });
+  return isFact;
+}
+
+/** Whether an expression has the value that it had during the write for as long as the entries stay. */
+function isLasting(node: syntax.Expression, { namesSeveralSlots }: Invariant, program: Program): boolean {
+  const operation = program.slotAccesses.get(node)?.operation;
+  if (operation) return operation === "candidate" || (operation === "candidate-length" && !namesSeveralSlots);
+  const binding = node.kind === "name" ? program.bindings.get(node) : undefined;
+  if (binding?.kind === "write")
+    return !namesSeveralSlots || (binding.fact !== "value" && binding.fact !== "slot-name");
+  const target = node.kind === "call" ? staticTargetOf(program.calls.get(node)?.target) : undefined;
+  return target?.kind !== "builtin" || target.builtin.effects.every((effect) => effect === "calls-lambda");
+}
+
+/** Machines and `persistent` slots outlive a process, and are shared between processes; other slots are neither. */
+export function mixesLifetimes({ guards, namesSeveralSlots, uses }: Invariant): boolean {
+  const durable = guards.filter(({ properties }) => properties.has("persistent")).length;
+  if (durable === guards.length) return false;
+  return uses.has("status") || (namesSeveralSlots && durable > 0);
+}
+
+/** Other nodes write to such a slot, without asking its invariants. */
+export function isReplicated({ cell, name }: Slot): boolean {
+  return sectionsOf(cell.syntax, "scale")
+    .flatMap(({ settings }) => settings)
+    .some((setting) => setting.name.text === "shard" && setting.values.some((value) => spelling(value) === name));
+}
+
+export function spelling(value: syntax.Literal | syntax.Name): string | undefined {
+  if (value.kind === "name") return value.text;
+  return value.kind === "string" ? value.value : undefined;
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 /** The `soma` program. It only declares commands: each one imports its code when it runs. */
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
@@ -116,9 +115,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  await soma.parseAsync();
-} catch (error) {
+soma.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? Exit.passed : Exit.refused;
   } else if (error instanceof Refusal) {
@@ -128,4 +125,4 @@ try {
   } else {
     throw error;
   }
-}
+});

@@ -1,0 +1,50 @@
+/** The build steps that make `soma` start quickly. src/launch.ts is their other half. */
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { build, type Options } from "tsup";
+
+type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
+
+/** esbuild splits only ES modules into chunks, but Node 20 takes saved bytecode only for scripts. */
+export const chunksAsScripts: Plugin = {
+  name: "chunks-as-scripts",
+  setup({ onEnd, esbuild }): void {
+    onEnd(async ({ outputFiles = [] }) => {
+      for (const file of outputFiles) {
+        const { code } = await esbuild.transform(file.text, {
+          format: "cjs",
+          target: "node20",
+          supported: { "dynamic-import": false },
+          define: { "import.meta": "importMeta" },
+        });
+        file.contents = Buffer.from(code.replace(/^(#!.*\n)?/, `$1"use strict"; ${IMPORT_META}\n`));
+      }
+    });
+  },
+};
+
+const IMPORT_META =
+  'const importMeta = { dirname: __dirname, get url() { return require("node:url").pathToFileURL(__filename).href; } };';
+
+/** Commander needs `node:child_process`, which is slow to load, only for subcommands that are programs. We have none. */
+export const commanderWithoutSpawning: Plugin = {
+  name: "commander-without-spawning",
+  setup({ onResolve, onLoad }): void {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
+const REHEARSAL = 'const { chunks } = require("../dist/soma.js"); process.on("exit", () => chunks.saveBytecode());';
+
+/** Writes dist/soma.js, then runs the everyday commands on the starter project to save their bytecode. */
+export async function addLauncher(): Promise<void> {
+  const entry = { soma: "src/launch.ts" };
+  await build({ config: false, entry, format: "cjs", target: "node20", outExtension: () => ({ js: ".js" }) });
+  writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+  for (const command of [["check"], ["verify", "--no-solver"], ["test"]]) {
+    execFileSync(process.execPath, ["-", ...command], { cwd: "starter", input: REHEARSAL, env: {} });
+  }
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+/**
+ * What the `soma` command starts. Compiling is most of start-up, so it loads the chunks of soma.ts with the bytecode
+ * that the build saved beside them. V8 ignores bytecode from another version of Node, and compiles as usual.
+ */
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+interface Chunk {
+  readonly script: Script;
+  readonly module: { exports: unknown };
+}
+
+class Chunks {
+  readonly #loaded = new Map<string, Chunk>();
+
+  /** Node's own modules and native addons are left to `require`. */
+  readonly load = (specifier: string): unknown => {
+    if (!specifier.startsWith("./")) return require(specifier);
+    return (this.#loaded.get(specifier) ?? this.#run(specifier)).module.exports;
+  };
+
+  /** Saves all that has been compiled so far, and the bytecode that was loaded. */
+  saveBytecode(): void {
+    for (const [name, { script }] of this.#loaded) writeFileSync(bytecodePathOf(name), script.createCachedData());
+  }
+
+  #run(name: string): Chunk {
+    const filename = join(__dirname, name);
+    const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+    const bytecode = bytecodePathOf(name);
+    const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+    const chunk = { script: new Script(source, { filename, cachedData }), module: { exports: {} } };
+    this.#loaded.set(name, chunk);
+    chunk.script.runInThisContext()(chunk.module, this.load, filename, __dirname);
+    return chunk;
+  }
+}
+
+function bytecodePathOf(chunk: string): string {
+  return join(__dirname, `${chunk}.bytecode`);
+}
+
+/** Exported for the build, which saves the bytecode after running a command. */
+export const chunks = new Chunks();
+
+chunks.load("./program.js");

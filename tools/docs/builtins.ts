@@ -7,6 +7,7 @@ const MARKS: Readonly<Record<BuiltinEffect, string | undefined>> = {
   clock: "clock",
   random: "random",
   outside: "outside",
+  pushes: undefined,
   model: "outside",
   "reads-state": "state",
   "writes-state": "state",

@@ -19,6 +19,9 @@ export class SomaError extends Error {
 /** Ends the invocation whatever `try` surrounds it: stack overflow, a passed deadline, lost storage. */
 export class FatalError extends SomaError {}
 
+/** A read, a begin or a commit failed, or the transaction was lost. All that shares the transaction fails with it. */
+export class StorageFailure extends FatalError {}
+
 export function raise(kind: string, message: string): never {
   throw new SomaError(kind, message);
 }

@@ -1,20 +1,21 @@
 /** A running program, as a library offers it. */
-import type { Body, Program } from "@soma/lang";
+import type { Program } from "@soma/lang";
 import { parseCommand, resultJson, resultText } from "./command-line";
 import { completeArguments } from "./engine/calling";
 import { Engine } from "./engine/engine";
-import { invoke } from "./engine/invocation";
+import type { Subscriber } from "./engine/events";
+import type { Job } from "./engine/invocation";
+import { invokeOnce, type RepeatableJob } from "./engine/once";
 import { findHandler, noSuchHandler } from "./handlers";
 import { type Host, nodeHost } from "./host";
 import { fromPlain, type PlainValue, toPlain } from "./interop";
 import { storesDurably } from "./state/state";
 import { memory } from "./storage/memory";
 import type { Storage } from "./storage/storage";
-import type { List, Value } from "./values/value";
 
 export interface RuntimeOptions {
   /** Where `[persistent]` slots, machine instances and id counters live. The default is `memory()`. */
-  readonly storage?: Storage;
+  readonly storage?: Storage | undefined;
   readonly host?: Partial<Host>;
   /** Milliseconds after which an invocation is rolled back with the kind `deadline`. The default is none. */
   readonly deadline?: number;
@@ -39,9 +40,28 @@ export interface Runtime {
   close(): Promise<void>;
 }
 
-export async function openRuntime(program: Program, options: RuntimeOptions = {}): Promise<Runtime> {
+/** The same, with what a server needs. */
+export interface HostedRuntime extends Runtime {
+  readonly program: Program;
+  /** How many invocations are waiting for the lock. */
+  readonly waiting: number;
+  invoke<Result>(job: Job<Result>): Promise<Result>;
+  /** Gives the reply that is stored under the job's key, or else runs the job and stores its reply, for 24 hours. */
+  invokeOnce(job: RepeatableJob): Promise<string>;
+  /** Runs work on stored data as an invocation would: in turn, and undone if it throws. */
+  transact<Result>(work: (engine: Engine) => Result): Promise<Result>;
+  /** Hears each `publish` and `emit` once it has committed, until the function that it gives is called. */
+  subscribe(subscriber: Subscriber): () => void;
+}
+
+export function openRuntime(program: Program, options: RuntimeOptions = {}): Promise<Runtime> {
+  return hostProgram(program, { ...options, storage: storesDurably(program) ? options.storage : undefined });
+}
+
+/** Uses the storage even for a program that stores nothing, since replies are kept there. */
+export async function hostProgram(program: Program, options: RuntimeOptions = {}): Promise<HostedRuntime> {
   assertValid(program);
-  const storage = (storesDurably(program) ? options.storage : undefined) ?? memory();
+  const storage = options.storage ?? memory();
   const host = { ...nodeHost(), ...options.host };
   try {
     return new OpenRuntime(await Engine.open(program, { storage, host, deadline: options.deadline }));
@@ -55,11 +75,19 @@ export function assertValid(program: Program): void {
   if (!program.valid) throw new Error("a program with check errors cannot run; see the diagnostics that `check` gave");
 }
 
-class OpenRuntime implements Runtime {
-  #last: Promise<unknown> = Promise.resolve();
+class OpenRuntime implements HostedRuntime {
+  readonly #underWay = new Set<Promise<unknown>>();
   #isClosed = false;
 
   constructor(private readonly engine: Engine) {}
+
+  get program(): Program {
+    return this.engine.program;
+  }
+
+  get waiting(): number {
+    return this.engine.scheduler.waiting;
+  }
 
   async call(name: string, ...args: unknown[]): Promise<PlainValue> {
     const { engine } = this;
@@ -69,39 +97,52 @@ class OpenRuntime implements Runtime {
       handler,
       args.map((argument) => fromPlain(argument, engine)),
     );
-    return this.#invoke(handler.body, values, toPlain);
+    return this.invoke({ body: handler.body, arguments: values, present: toPlain });
   }
 
   async run(words: readonly string[], { handler, fresh, json }: RunOptions = {}): Promise<string | undefined> {
     const command = parseCommand(this.engine.program, words, handler);
-    if (fresh) await this.#inTurn(() => this.#clear());
-    return this.#invoke(command.body, command.arguments, json ? resultJson : resultText);
+    if (fresh) await this.transact(() => this.#clear());
+    return this.invoke({ ...command, present: json ? resultJson : resultText });
+  }
+
+  invoke<Result>(job: Job<Result>): Promise<Result> {
+    return this.#track(() => this.engine.invoke(job));
+  }
+
+  invokeOnce(job: RepeatableJob): Promise<string> {
+    return this.#track(() => invokeOnce(this.engine, job));
+  }
+
+  transact<Result>(work: (engine: Engine) => Result): Promise<Result> {
+    return this.#track(() => this.engine.transact(() => work(this.engine)));
+  }
+
+  subscribe(subscriber: Subscriber): () => void {
+    return this.engine.events.subscribe(subscriber);
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#last;
+    await Promise.allSettled(this.#underWay);
     this.engine.transaction.durable.close();
   }
 
-  #invoke<Result>(body: Body, values: List, present: (value: Value) => Result): Promise<Result> {
-    return this.#inTurn(() => invoke(this.engine, body, values, present));
-  }
-
-  async #clear(): Promise<void> {
+  #clear(): void {
     const { transaction, program } = this.engine;
-    await transaction.begin();
-    transaction.commitAfter(() => {
-      for (const storage of [transaction.durable, transaction.transient]) {
-        for (const cell of program.cells.keys()) transaction.write(() => storage.clear(cell));
-      }
-    });
+    for (const storage of [transaction.durable, transaction.transient]) {
+      for (const cell of program.cells.keys()) transaction.write(() => storage.clear(cell));
+    }
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  async #track<Result>(start: () => Promise<Result>): Promise<Result> {
     if (this.#isClosed) throw new Error("the runtime is closed");
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => undefined);
-    return result;
+    const result = start();
+    this.#underWay.add(result);
+    try {
+      return await result;
+    } finally {
+      this.#underWay.delete(result);
+    }
   }
 }

@@ -1,8 +1,8 @@
 /** The library's interface: values in and out, turns, waiting, deadlines, and storage that fails. */
 import { check, memoryFiles } from "@soma/lang";
 import { describe, expect, test } from "vitest";
-import { memory, openRuntime, type Storage } from "../src";
-import { STORAGES } from "./storages";
+import { memory, openRuntime } from "../src";
+import { failing, STORAGES } from "./storages";
 import { evaluate, open, outcomeOf } from "./support";
 import { SHAPES } from "./table";
 
@@ -118,26 +118,6 @@ describe.each(STORAGES)("when an operation of $name fails", ({ create }) => {
     }
     on view() { return "{money} {log} {cache} {get_status(\\"x\\")}" }
   }`;
-
-  /** Counts down over every call into the storage and its collections, and makes one of them throw. */
-  function failing(storage: Storage, fault: { countdown: number; failed?: string }): Storage {
-    const wrap = <Target extends object>(target: Target): Target =>
-      new Proxy(target, {
-        get(_, name: string) {
-          const member = Reflect.get(target, name);
-          if (typeof member !== "function") return member;
-          return (...args: unknown[]) => {
-            if (name !== "rollback" && fault.countdown-- === 0) {
-              fault.failed = name;
-              throw new Error("disk on fire");
-            }
-            const result = member.apply(target, args);
-            return name === "map" || name === "list" ? wrap(result) : result;
-          };
-        },
-      });
-    return wrap(storage);
-  }
 
   test("the invocation stores all or nothing, and only a refused write can be caught", async () => {
     const outcomes = new Set<string>();

@@ -26,3 +26,29 @@ export async function steps(storage: Storage, sections: string, bodies: string[]
   await app.close();
   return results;
 }
+
+/** Tells `observe` of every call into the storage and its collections, before it is made. */
+export function observed(storage: Storage, observe: (operation: string) => void): Storage {
+  const wrap = <Target extends object>(target: Target): Target =>
+    new Proxy(target, {
+      get(_, name: string) {
+        const member = Reflect.get(target, name);
+        if (typeof member !== "function") return member;
+        return (...args: unknown[]) => {
+          observe(name);
+          const result = member.apply(target, args);
+          return name === "map" || name === "list" ? wrap(result) : result;
+        };
+      },
+    });
+  return wrap(storage);
+}
+
+/** Counts down over those calls, and makes one of them throw. */
+export function failing(storage: Storage, fault: { countdown: number; failed?: string }): Storage {
+  return observed(storage, (operation) => {
+    if (operation === "rollback" || fault.countdown-- !== 0) return;
+    fault.failed = operation;
+    throw new Error("disk on fire");
+  });
+}

@@ -3,8 +3,10 @@
 export type BuiltinEffect =
   | "clock"
   | "random"
-  /** Contact with the outside world, which no rollback undoes: the console, files, HTTP, pushes, sleeping. */
+  /** Contact with the outside world, which no rollback undoes: the console, files, HTTP, sleeping. */
   | "outside"
+  /** Sends an event when the transaction commits. */
+  | "pushes"
   /** Asks a model, or a person for approval. */
   | "model"
   /** Waits, so that its callers must be able to suspend. */

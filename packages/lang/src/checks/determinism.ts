@@ -76,6 +76,6 @@ function objectionTo({ name, effects }: Builtin): string | undefined {
   if (effects.includes("clock")) return "read the clock";
   if (effects.includes("random")) return "use randomness";
   if (effects.includes("model")) return "ask a model or a person";
-  if (effects.includes("outside")) return "do I/O";
+  if (effects.includes("outside") || effects.includes("pushes")) return "do I/O";
   return effects.includes("dispatch") ? "run a handler by name" : undefined;
 }

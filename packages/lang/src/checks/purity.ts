@@ -59,6 +59,7 @@ function objectionTo({ effects }: Builtin, condition: Condition): string | undef
   if (effects.includes("transition")) return "moves an instance";
   if (effects.includes("dispatch")) return "runs handlers";
   if (effects.includes("writes-state")) return "changes the program's state";
+  if (effects.includes("pushes")) return "sends an event";
   if (effects.includes("waits")) return "waits";
   return condition === "invariant" && effects.includes("outside") ? "does I/O" : undefined;
 }

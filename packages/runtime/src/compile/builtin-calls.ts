@@ -29,7 +29,7 @@ function callReal(builtin: Builtin, site: CallSite, args: readonly Operand[], wr
   const { engine } = writer;
   const { name } = builtin;
   if (site.transition) return callTransition(site.transition, site, args, writer);
-  if (name === "delegate") return asOwnTransaction(() => callDelegate(site, args, writer), writer);
+  if (name === "delegate") return callDelegate(site, args, writer);
   const inline = name === "list" ? listOf(args, writer).code : name === "map" ? mapWithKnownKeys(args) : undefined;
   if (inline) return inline;
 
@@ -52,10 +52,7 @@ function suspends(builtin: Builtin, site: CallSite, { engine, suspends: maySuspe
 /** Neither a `try` nor an `assert_fails` may take this for the program's own failure. */
 function unavailable(name: string): () => never {
   return () => {
-    throw new FatalError(
-      "undefined_function",
-      `${name}() is not available: this runtime has no models, hordes or pushes`,
-    );
+    throw new FatalError("undefined_function", `${name}() is not available: this runtime has no models or hordes`);
   };
 }
 
@@ -90,5 +87,5 @@ function callDelegate({ node, body }: CallSite, args: readonly Operand[], writer
   const handler = writer.bind(writer.at(node.span, js`${engine}.findHandler(${body.cell}, ${cell}, ${name})`)).code;
   const callee = writer.bind(js`${engine}.codeOf(${handler}.body)`).code;
   const call = js`${callee}.run(${DEPTH} + 1, ...${completeArguments}(${handler}, [${commas(rest)}]))`;
-  return callMaybeSuspending(call, js`${callee}.suspends`, node.span, writer);
+  return asOwnTransaction(handler, () => callMaybeSuspending(call, js`${callee}.suspends`, node.span, writer), writer);
 }

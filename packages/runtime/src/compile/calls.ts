@@ -2,6 +2,7 @@
 import { acceptsArguments, type CallSite, type CallTarget, type Handler, outermostBody, type Span } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { completeArguments, countMismatch } from "../engine/calling";
+import { RuleCall } from "../engine/rule-call";
 import { refuseValue, valueMethod } from "../engine/support";
 import { SomaMap } from "../values/map";
 import { Lambda } from "../values/value";
@@ -41,19 +42,16 @@ export function callHandler(handler: Handler, args: readonly Operand[], span: Sp
   const all = handler.syntax.parameters.map((_, index) => boxed(args[index] ?? constant(new SomaMap())));
   const call = js`${writer.unit.functions.get(handler.body)}(${DEPTH} + 1, ${argumentList(all)})`;
   const suspends = writer.engine.program.effects.get(handler.body)?.suspends;
-  return asOwnTransaction(() => writer.at(span, suspends ? js`yield* ${call}` : call), writer);
+  return asOwnTransaction(js`${handler}`, () => writer.at(span, suspends ? js`yield* ${call}` : call), writer);
 }
 
-/** A handler that a test rule calls is an outermost call: if it fails, all that it did is undone. */
-export function asOwnTransaction(writeCall: () => Code, writer: Writer): Code {
+/** Wraps the call of a handler, if a test rule makes it. */
+export function asOwnTransaction(handler: Code, writeCall: () => Code, writer: Writer): Code {
   if (outermostBody(writer.body).kind !== "test-rule") return writeCall();
-  const { transaction, state } = writer.engine;
   const result = writer.result().code;
-  const mark = writer.bind(js`${transaction}.mark()`).code;
-  const draws = writer.bind(js`${state.counters}.snapshot()`).code;
-  writer.braces(js`try`, () => writer.emit(js`${result} = ${writeCall()};`));
-  writer.emit(js`catch (error) { ${transaction}.undo(${mark}); ${state.counters}.restore(${draws}); throw error; }`);
-  writer.emit(js`${transaction}.release(${mark});`);
+  const call = writer.bind(js`new ${RuleCall}(${writer.engine}, ${handler})`).code;
+  writer.braces(js`try`, () => writer.emit(js`${result} = ${writeCall()}; ${call}.succeed();`));
+  writer.emit(js`catch (error) { ${call}.fail(); throw error; }`);
   return result;
 }
 
@@ -106,6 +104,7 @@ function callValueMethod(
 
 export function lowerEmit(node: syntax.Emit, writer: Writer): void {
   const args = lowerOperands(node.arguments, writer);
+  writer.emit(js`${writer.engine.events}.emit(${node.event.text}, [${commas(args.map(boxed))}]);`);
   for (const listener of writer.engine.program.emits.get(node)?.listeners ?? []) {
     writer.emit(js`${callHandler(listener, args, node.span, writer)};`);
   }

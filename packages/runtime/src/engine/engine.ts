@@ -14,7 +14,10 @@ import { CodePoints } from "../values/text";
 import type { Lambda, Suspending, Value } from "../values/value";
 import { CheckedValues } from "./checked-values";
 import { Editor } from "./editor";
+import { Events } from "./events";
+import { Invocation, type Job } from "./invocation";
 import { Meter } from "./meter";
+import { Scheduler } from "./scheduler";
 
 /** A body as a function. It takes the call depth, then its parameters, then its inputs. */
 export interface Compiled {
@@ -50,14 +53,19 @@ export class Engine implements BuiltinContext {
   readonly editor: Editor;
   readonly builtins: Builtins;
   readonly state: ProgramState;
-  /** Replaced for each invocation that may wait. */
+  readonly events: Events;
+  /** The bodies of the handlers and ticks that are marked `[task]`. */
+  readonly taskBodies: ReadonlySet<Body>;
+  /** The one whose step is running. */
+  invocation: Pick<Invocation, "isTask"> = { isTask: false };
+  /** Replaced for each step that may wait. */
   signal: AbortSignal = new AbortController().signal;
   #code: ReadonlyMap<Body, Compiled> = new Map();
 
   static async open(program: Program, options: EngineOptions): Promise<Engine> {
     const transaction = new Transaction(options.storage);
-    await transaction.begin();
-    const engine = transaction.commitAfter(() => new Engine(program, transaction, options));
+    const scheduler = new Scheduler(transaction);
+    const engine = await scheduler.share(() => new Engine(program, transaction, scheduler, options));
     engine.#code = compile(engine);
     return engine;
   }
@@ -65,11 +73,14 @@ export class Engine implements BuiltinContext {
   private constructor(
     readonly program: Program,
     readonly transaction: Transaction,
+    readonly scheduler: Scheduler,
     { host, deadline, test }: EngineOptions,
   ) {
     this.host = host;
     this.test = test;
     this.meter = new Meter(deadline);
+    this.events = new Events(transaction);
+    this.taskBodies = taskBodiesOf(program);
     this.variants = program.variants;
     this.types = new DeclaredTypes(program);
     this.checkedValues = new CheckedValues(this.types);
@@ -77,6 +88,18 @@ export class Engine implements BuiltinContext {
     this.builtins = createBuiltins(this);
     const evaluate = this.#evaluate.bind(this);
     this.state = new ProgramState(program, { transaction, types: this.types, host, evaluate });
+  }
+
+  invoke<Result>(job: Job<Result>): Promise<Result> {
+    return new Invocation(this, job).run();
+  }
+
+  /** For work that is no invocation, but may evaluate invariants and rules. */
+  transact<Result>(work: () => Result): Promise<Result> {
+    return this.scheduler.share(() => {
+      this.meter.start();
+      return work();
+    });
   }
 
   codeOf(body: Body): Compiled {
@@ -114,4 +137,12 @@ export class Engine implements BuiltinContext {
       this.meter.site = site;
     }
   }
+}
+
+function taskBodiesOf({ cells }: Program): Set<Body> {
+  const tasks = [...cells.values()].flatMap(({ handlers, timers }) => [
+    ...[...handlers.values()].filter(({ annotations }) => annotations.has("task")),
+    ...timers.filter(({ syntax }) => syntax.annotations.some(({ text }) => text === "task")),
+  ]);
+  return new Set(tasks.map(({ body }) => body));
 }

@@ -1,76 +1,151 @@
-/** Runs one body as one transaction. The caller sees to it that only one runs at a time. */
+/**
+ * One top-level call. It is a single step, which commits or is undone as a whole, unless it is a `[task]`: that ends
+ * a step wherever its code yields a `Pause`, and waits without the lock.
+ */
 import type { Body } from "@soma/lang";
-import type { SomaError } from "../errors";
-import type { List, Suspending, Value } from "../values/value";
+import { SomaError } from "../errors";
+import { Pause, type Suspending, type Value } from "../values/value";
 import type { Engine } from "./engine";
 import { asSomaError } from "./support";
 
-/**
- * Gives the result once it is committed. If it throws, nothing was stored: so the result is
- * presented before the commit, in case it is too large or too deep for that.
- */
-export async function invoke<Result>(
-  engine: Engine,
-  body: Body,
-  values: List,
-  present: (value: Value) => Result,
-): Promise<Result> {
-  const { transaction, state } = engine;
-  await transaction.begin();
-  let result: Result;
-  try {
-    result = present(await execute(engine, body, values));
-  } catch (error) {
-    transaction.rollback();
-    throw asSomaError(error);
+/** All its functions run inside the step's transaction, which is undone if they throw. */
+export interface Job<Result> {
+  /** A handler's, a tick's or a test rule's. */
+  readonly body: Body;
+  /** One for each parameter, then one for each input. */
+  readonly arguments: readonly (Value | undefined)[];
+  /** Makes the result. It comes before the commit, so that a value too large or too deep for it stores nothing. */
+  present(value: Value): Result;
+  /** Makes a result of an error that the body raised. The step then commits, with all that it wrote. */
+  recover?(error: SomaError): Result;
+  /** Runs first. If it gives a result, that is the job's, and the body does not run. */
+  instead?(): Result | undefined;
+  /** Runs as each step starts. What it gives runs as that step is about to commit. */
+  watchStep?(): (isLast: boolean) => void;
+}
+
+type Outcome = PromiseSettledResult<unknown>;
+type Progress = IteratorResult<Promise<unknown> | Pause, Value | SomaError>;
+type StepEnd<Result> = Pause | { readonly result: Result };
+
+export class Invocation<Result = unknown> {
+  /** A test rule changes it while it calls a handler. */
+  isTask: boolean;
+  readonly #isAlone: boolean;
+  #code: Suspending | undefined;
+  /** How many savepoints were open at the last pause. */
+  #depth = 0;
+  #beforeCommit: ((isLast: boolean) => void) | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly job: Job<Result>,
+  ) {
+    const effects = engine.program.effects.get(job.body);
+    this.isTask = engine.taskBodies.has(job.body);
+    this.#isAlone = effects?.builtins.has("outside") === true || (effects?.suspends === true && !this.isTask);
   }
-  transaction.commitAfter(() => state.counters.save());
-  return result;
-}
 
-/** Runs a body in the open transaction. Whatever it throws is a `SomaError` that knows its place. */
-export async function execute(engine: Engine, body: Body, values: readonly (Value | undefined)[]): Promise<Value> {
-  const { run, suspends } = engine.codeOf(body);
-  engine.meter.start();
-  engine.state.counters.restore();
-  try {
-    // A test rule is not itself a call.
-    const result = run(body.kind === "test-rule" ? 0 : 1, ...values);
-    return suspends ? await drive(result as Suspending, engine) : (result as Value);
-  } catch (error) {
-    throw located(asSomaError(error), engine);
-  }
-}
-
-function located(error: SomaError, { meter }: Engine): SomaError {
-  error.location ??= meter.location;
-  return error;
-}
-
-/** Resumes the code each time that what it waits for settles. Past the deadline it is never resumed. */
-async function drive(code: Suspending, engine: Engine): Promise<Value> {
-  const { meter } = engine;
-  const expiry = new AbortController();
-  const timer = meter.deadline === undefined ? undefined : setTimeout(() => expiry.abort(), meter.remaining);
-  engine.signal = expiry.signal;
-  try {
-    let step = code.next();
-    while (!step.done) {
-      const outcome = await settledOrAborted(step.value, expiry.signal);
-      if (!outcome || expiry.signal.aborted) throw meter.expired();
-      step = outcome.status === "fulfilled" ? code.next(outcome.value) : code.throw(outcome.reason);
+  /** Gives the result once it is committed. Whatever it throws is a `SomaError`, and the open step stored nothing. */
+  async run(): Promise<Result> {
+    const { scheduler } = this.engine;
+    for (let outcome: Outcome | undefined; ; ) {
+      const end: StepEnd<Result> = await (this.#isAlone
+        ? scheduler.alone(() => this.#stepWithWaits(outcome))
+        : scheduler.share(() => this.#step(outcome)));
+      if (!(end instanceof Pause)) return end.result;
+      [outcome] = await Promise.allSettled([end.wait()]);
     }
-    return step.value;
-  } finally {
-    clearTimeout(timer);
+  }
+
+  #step(outcome: Outcome | undefined): StepEnd<Result> {
+    try {
+      return this.#begin() ?? this.#end(this.#advance(outcome));
+    } catch (error) {
+      throw this.#located(error);
+    }
+  }
+
+  /** Resumes the code each time that what it waits for settles. Past the deadline it is never resumed. */
+  async #stepWithWaits(outcome: Outcome | undefined): Promise<StepEnd<Result>> {
+    const { meter } = this.engine;
+    const expiry = new AbortController();
+    const timer = meter.deadline === undefined ? undefined : setTimeout(() => expiry.abort(), meter.deadline);
+    this.engine.signal = expiry.signal;
+    try {
+      const known = this.#begin();
+      if (known) return known;
+      let progress = this.#advance(outcome);
+      while (progress.value instanceof Promise) {
+        const settled = await settledOrAborted(progress.value, expiry.signal);
+        if (!settled || expiry.signal.aborted) throw meter.expired();
+        progress = this.#advance(settled);
+      }
+      return this.#end(progress);
+    } catch (error) {
+      throw this.#located(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #begin(): StepEnd<Result> | undefined {
+    const { engine, job } = this;
+    engine.invocation = this;
+    engine.meter.start();
+    engine.state.counters.forget();
+    engine.transaction.reopen(this.#depth);
+    const result = this.#code ? undefined : job.instead?.();
+    if (result !== undefined) return { result };
+    this.#beforeCommit = job.watchStep?.();
+    return undefined;
+  }
+
+  #advance(outcome: Outcome | undefined): Progress {
+    try {
+      return this.#resume(outcome);
+    } catch (error) {
+      return { done: true, value: this.#located(error) };
+    }
+  }
+
+  #resume(outcome: Outcome | undefined): Progress {
+    if (!this.#code) {
+      const { body, arguments: values } = this.job;
+      const { run, suspends } = this.engine.codeOf(body);
+      // A test rule is not itself a call.
+      const started = run(body.kind === "test-rule" ? 0 : 1, ...values);
+      if (!suspends) return { done: true, value: started as Value };
+      this.#code = started as Suspending;
+    }
+    return outcome?.status === "rejected" ? this.#code.throw(outcome.reason) : this.#code.next(outcome?.value);
+  }
+
+  #end(progress: Progress): StepEnd<Result> {
+    const { state, transaction } = this.engine;
+    const end = progress.done ? { result: this.#resultOf(progress.value) } : progress.value;
+    if (end instanceof Promise) throw new Error("a step that shares its transaction cannot wait");
+    this.#beforeCommit?.(progress.done === true);
+    state.counters.save();
+    this.#depth = transaction.depth;
+    return end;
+  }
+
+  #resultOf(ending: Value | SomaError): Result {
+    if (!(ending instanceof SomaError)) return this.job.present(ending);
+    if (!this.job.recover) throw ending;
+    return this.job.recover(ending);
+  }
+
+  #located(thrown: unknown): SomaError {
+    const error = asSomaError(thrown);
+    error.location ??= this.engine.meter.location;
+    return error;
   }
 }
 
 /** A host's function may ignore the signal, so expiry must not depend on the promise settling. */
-function settledOrAborted(
-  promise: Promise<unknown>,
-  signal: AbortSignal,
-): Promise<PromiseSettledResult<unknown> | undefined> {
+function settledOrAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<Outcome | undefined> {
   return new Promise((resolve) => {
     const onAbort = (): void => resolve(undefined);
     signal.addEventListener("abort", onAbort);

@@ -1,4 +1,4 @@
-/** The builtins that use a cell's stored state. `transition` and `delegate` are lowered specially. */
+/** The builtins that use a cell's stored state, or its transaction. `transition` and `delegate` are lowered specially. */
 import { type Cell, machineFor, type Program } from "@soma/lang";
 import type { Implementation } from "../builtins/implementation";
 import { raise } from "../errors";
@@ -6,18 +6,21 @@ import type { MachineState } from "../state/machine";
 import type { ProgramState } from "../state/state";
 import { keyText } from "../values/access";
 import { type DeclaredTypes, Misfit } from "../values/declared-types";
+import { display } from "../values/display";
 import type { Value } from "../values/value";
+import type { Events } from "./events";
 
 export interface Stateful {
   readonly program: Program;
   readonly state: ProgramState;
   readonly types: DeclaredTypes;
+  readonly events: Events;
 }
 
 export function stateBuiltin(
   name: string,
   cell: Cell,
-  { program, state, types }: Stateful,
+  { program, state, types, events }: Stateful,
 ): Implementation | undefined {
   const declared = machineFor(cell, program);
   const machine: MachineState | undefined = declared && state.machine(declared);
@@ -39,6 +42,11 @@ export function stateBuiltin(
         const storable = types.slotValue(undefined)(value);
         if (storable instanceof Misfit) raise("type", `remember() ${storable.problem}`);
         state.storesOf(cell).remembered.set(keyText(key), storable);
+        return null;
+      };
+    case "publish":
+      return (stream: Value, data: Value) => {
+        events.publish(display(stream), data);
         return null;
       };
     default:

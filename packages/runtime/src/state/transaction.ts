@@ -2,7 +2,7 @@
  * One transaction over both storages: the durable one, and the memory that holds slots which are not
  * `persistent`. Every storage call passes through here, which decides what its failure means.
  */
-import { FatalError, isHostOverflow, raise, SomaError } from "../errors";
+import { isHostOverflow, raise, SomaError, StorageFailure } from "../errors";
 import { memory } from "../storage/memory";
 import type { Storage } from "../storage/storage";
 
@@ -10,9 +10,11 @@ export class Transaction {
   readonly transient: Storage = memory();
   /** While a guard or an invariant runs, it says which: they decide on a change and may not make one. */
   judge: string | undefined;
-  /** How many savepoints are open, and how many of them the storages know of. Most `try`s never write. */
-  #open = 0;
+  /** For each open savepoint, how many actions were waiting for the commit when it opened. */
+  readonly #marks: number[] = [];
+  /** How many of the open savepoints the storages know of. Most `try`s never write. */
   #made = 0;
+  readonly #afterCommit: (() => void)[] = [];
 
   constructor(readonly durable: Storage) {}
 
@@ -23,41 +25,54 @@ export class Transaction {
       throw lost(error);
     }
     await this.transient.begin();
-    this.#open = 0;
+    this.#marks.length = 0;
     this.#made = 0;
-    this.judge = undefined;
+    this.#afterCommit.length = 0;
   }
 
-  /** Ends the transaction: committed if `finish` and the commit succeed, and otherwise rolled back. */
-  commitAfter<Result>(finish: () => Result): Result {
-    try {
-      const result = finish();
-      // Memory follows only once the disk has the writes.
-      this.essential(() => this.durable.commit());
-      this.transient.commit();
-      return result;
-    } catch (error) {
-      this.rollback();
-      throw error;
-    }
+  commit(): void {
+    // Memory follows only once the disk has the writes.
+    this.essential(() => this.durable.commit());
+    this.transient.commit();
+    // Apart from each other and from us, so that one that throws stops nothing else.
+    for (const action of this.#afterCommit.splice(0)) queueMicrotask(action);
   }
 
-  rollback(): void {
+  /** Rolls back after a failure. If that fails too, the first failure is the one to report, and `begin` will refuse. */
+  abandon(): void {
     this.transient.rollback();
-    this.essential(() => this.durable.rollback());
+    try {
+      this.durable.rollback();
+    } catch {}
+  }
+
+  /** Dropped if the transaction, or a savepoint that is open now, is undone. */
+  afterCommit(action: () => void): void {
+    this.assertWritable();
+    this.#afterCommit.push(action);
+  }
+
+  get depth(): number {
+    return this.#marks.length;
   }
 
   /** Opens a savepoint, which `release` or `undo` ends together with any opened after it. */
   mark(): number {
-    return this.#open++;
+    return this.#marks.push(this.#afterCommit.length) - 1;
+  }
+
+  /** Gives a task's next step the savepoints of the `try`s that it paused in. */
+  reopen(depth: number): void {
+    while (this.depth < depth) this.mark();
   }
 
   release(mark: number): void {
-    this.#end(mark, (storage) => storage.release());
+    this.#end(mark, (storage) => storage.release(mark));
   }
 
   undo(mark: number): void {
-    this.#end(mark, (storage) => storage.undo());
+    this.#afterCommit.length = this.#marks[mark] ?? this.#afterCommit.length;
+    this.#end(mark, (storage) => storage.undo(mark));
   }
 
   /** For reads and transaction control. Carrying on after one fails could act on data that is not there. */
@@ -72,7 +87,7 @@ export class Transaction {
   /** A refused write can be caught, as long as the transaction survived it. */
   write(operation: () => void): void {
     this.assertWritable();
-    for (; this.#made < this.#open; this.#made++) this.#onBoth((storage) => storage.savepoint());
+    for (; this.#made < this.depth; this.#made++) this.#onBoth((storage) => storage.savepoint(this.#made));
     try {
       operation();
     } catch (error) {
@@ -86,8 +101,9 @@ export class Transaction {
   }
 
   #end(mark: number, finish: (storage: Storage) => void): void {
-    for (; this.#made > mark; this.#made--) this.#onBoth(finish);
-    this.#open = Math.min(this.#open, mark);
+    if (this.#made > mark) this.#onBoth(finish);
+    this.#made = Math.min(this.#made, mark);
+    this.#marks.length = Math.min(this.depth, mark);
   }
 
   #onBoth(operation: (storage: Storage) => void): void {
@@ -99,7 +115,7 @@ export class Transaction {
 function lost(error: unknown): unknown {
   return isHostOverflow(error)
     ? error
-    : new FatalError("storage", `storage failed: ${messageOf(error)}`, { cause: error });
+    : new StorageFailure("storage", `storage failed: ${messageOf(error)}`, { cause: error });
 }
 
 function messageOf(error: unknown): string {

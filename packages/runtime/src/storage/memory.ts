@@ -36,17 +36,17 @@ class MemoryStorage implements Storage {
     this.commit();
   }
 
-  savepoint(): void {
-    this.#savepoints.push(this.#undoLog.length);
+  savepoint(level: number): void {
+    this.#savepoints[level] = this.#undoLog.length;
   }
 
-  release(): void {
-    this.#savepoints.pop();
+  release(level: number): void {
+    this.#savepoints.length = level;
   }
 
-  undo(): void {
-    this.#undoTo(this.#savepoints.at(-1) ?? 0);
-    this.release();
+  undo(level: number): void {
+    this.#undoTo(this.#savepoints[level] ?? 0);
+    this.release(level);
   }
 
   map(address: Address): TextMap {

@@ -15,11 +15,12 @@ export interface Storage {
   commit(): void;
   /** Does nothing outside a transaction. */
   rollback(): void;
-  savepoint(): void;
-  /** Ends the latest savepoint, keeping the writes made since. */
-  release(): void;
-  /** Ends the latest savepoint, undoing the writes made since. */
-  undo(): void;
+  /** Levels count from 0, outermost first. */
+  savepoint(level: number): void;
+  /** Ends the savepoint of that level and any inside it, keeping the writes made since. */
+  release(level: number): void;
+  /** The same, undoing the writes made since. */
+  undo(level: number): void;
 
   /** Call these two in a transaction that then commits; what they give serves every later one. */
   map(address: Address): TextMap;

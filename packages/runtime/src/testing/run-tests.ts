@@ -2,7 +2,6 @@
 import { type Cell, type Location, locate, oneLineTextOf, type Program, type TestRule } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { Engine, type TestHooks } from "../engine/engine";
-import { execute } from "../engine/invocation";
 import { asSomaError } from "../engine/support";
 import { SomaError } from "../errors";
 import { type Host, nodeHost } from "../host";
@@ -117,15 +116,18 @@ class CellRun {
     }
   }
 
-  /** Always commits: each handler that the rule calls is a transaction of its own, and has undone itself if it failed. */
-  async #evaluate({ body }: TestRule, parameters: readonly Value[]): Promise<Outcome> {
-    const { transaction, state } = this.engine;
+  #evaluate({ body }: TestRule, parameters: readonly Value[]): Promise<Outcome> {
     const inputs = body.inputs.map(({ name }) => this.#variables.get(name));
     this.sides.length = 0;
-    await transaction.begin();
-    const outcome = await execute(this.engine, body, [...parameters, ...inputs]).catch(asSomaError);
-    transaction.commitAfter(() => state.counters.save());
-    return outcome;
+    // It commits even if it raises: each handler that it calls is a transaction of its own.
+    return this.engine
+      .invoke<Outcome>({
+        body,
+        arguments: [...parameters, ...inputs],
+        present: (value) => value,
+        recover: (error) => error,
+      })
+      .catch(asSomaError);
   }
 }
 

@@ -33,8 +33,13 @@ export class Variant {
   ) {}
 }
 
-/** Code that waits: it yields a promise and is resumed with its result. */
-export type Suspending<Result = Value> = Generator<Promise<unknown>, Result, unknown>;
+/** Ends a task's step. `wait` starts once the step has committed, and runs without the lock. */
+export class Pause {
+  constructor(readonly wait: () => Promise<unknown>) {}
+}
+
+/** Code that waits: it yields what it waits for, and is resumed with the result. */
+export type Suspending<Result = Value> = Generator<Promise<unknown> | Pause, Result, unknown>;
 
 /** `depth` is the number of calls under way, this one included. */
 export type LambdaCode = (depth: number, argument: Value) => Value | Suspending;

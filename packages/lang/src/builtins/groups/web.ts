@@ -20,5 +20,5 @@ export const RESPONSES: Group = { title: "Responses and push", rows: [
   ["redirect(url)", "An answer with status 302 that sends the client to `url`."],
   ["refusal(kind, detail?)", "The answer that `fail(kind, detail)` would cause, as a value to return, so that the handler's writes are kept."],
   ["sse(streams…)", "An answer that stays open and sends the events of the named streams, or with no names, everything published."],
-  ["publish(stream, data)", "Sends `data` to the stream's listeners when the transaction commits.", { effects: ["outside"] }],
+  ["publish(stream, data)", "Sends `data` to the stream's listeners when the transaction commits.", { effects: ["pushes"] }],
 ] };

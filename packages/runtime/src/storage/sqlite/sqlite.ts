@@ -43,17 +43,17 @@ class SqliteStorage implements Storage {
     if (this.inTransaction) this.#connection.run("ROLLBACK");
   }
 
-  savepoint(): void {
-    this.#connection.run("SAVEPOINT attempt");
+  savepoint(level: number): void {
+    this.#connection.run(`SAVEPOINT level${level}`);
   }
 
-  release(): void {
-    this.#connection.run("RELEASE attempt");
+  release(level: number): void {
+    this.#connection.run(`RELEASE level${level}`);
   }
 
-  undo(): void {
-    this.#connection.run("ROLLBACK TO attempt");
-    this.release();
+  undo(level: number): void {
+    this.#connection.run(`ROLLBACK TO level${level}`);
+    this.release(level);
   }
 
   map(address: Address): TextMap {

@@ -1,0 +1,30 @@
+/** A handler that a test rule calls is an outermost call: it is the entry point, and if it fails, it is undone. */
+import type { Handler } from "@soma/lang";
+import type { Engine } from "./engine";
+
+export class RuleCall {
+  readonly #mark: number;
+  readonly #wasTask: boolean;
+
+  constructor(
+    private readonly engine: Engine,
+    handler: Handler,
+  ) {
+    const { state, transaction, invocation } = engine;
+    state.counters.save();
+    this.#mark = transaction.mark();
+    this.#wasTask = invocation.isTask;
+    invocation.isTask = engine.taskBodies.has(handler.body);
+  }
+
+  succeed(): void {
+    this.engine.invocation.isTask = this.#wasTask;
+    this.engine.transaction.release(this.#mark);
+  }
+
+  fail(): void {
+    this.engine.invocation.isTask = this.#wasTask;
+    this.engine.transaction.undo(this.#mark);
+    this.engine.state.counters.forget();
+  }
+}

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
 import { addConcernsCommands } from "./commands/concerns";
+import { addDataCommands } from "./commands/data";
 import { Exit } from "./exit";
 import { printError, printJson, Refusal } from "./output";
 
@@ -103,6 +104,7 @@ soma
     process.exitCode = (await import("./commands/explain")).explain(code, options);
   });
 
+addDataCommands(soma);
 addConcernsCommands(soma);
 
 let running = soma;

@@ -1,12 +1,21 @@
 /** What a server needs beyond `call`: invocations on Soma's own values, events, and ways to read and write values. */
 
 export { EventStream, HttpResponse, statusOfKind } from "./builtins/responses";
+export { auditAtStart, auditData } from "./data/audit";
+export { backUpData } from "./data/backup";
+export type { DataFinding, DataFindingKind } from "./data/findings";
+export { moveInstance, resetInstance } from "./data/migrate";
+export { markDataInUse } from "./data/serving";
+export { type DataView, viewData } from "./data/view";
 export { completeArguments } from "./engine/calling";
 export type { ProgramEvent } from "./engine/events";
 export type { Job } from "./engine/invocation";
 export type { RepeatableJob } from "./engine/once";
 export { FatalError } from "./errors";
 export { type HostedRuntime, hostProgram } from "./runtime";
+export type { Lock } from "./storage/sqlite/locks";
+export { type Election, electByLock, type Leadership } from "./ticks/leadership";
+export { hasTicks, startTicks, type TickOptions, type Ticks } from "./ticks/ticks";
 export { DeclaredTypes, Misfit } from "./values/declared-types";
 export { display } from "./values/display";
 export { argumentFromText } from "./values/from-text";

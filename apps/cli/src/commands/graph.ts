@@ -1,11 +1,12 @@
 /** `soma graph`: one machine as a diagram, with a counterexample on it if asked. */
 import { writeFileSync } from "node:fs";
 import { basename, extname } from "node:path";
-import { type Machine, nearest, type Program } from "@soma/lang";
+import type { Machine, Program } from "@soma/lang";
 import { type DiagramFormat, DiagramTooLargeError, drawMachine } from "@soma/lang/diagram";
 import { type Finding, verify } from "@soma/verify";
 import { Exit, type ExitCode } from "../exit";
 import { loadValid, printDiagnostics, soleEntryAt } from "../load";
+import { choicesFor, machinesOf, onlyOne } from "../machines";
 import { counted, print, printAside, Refusal } from "../output";
 import { siblingLoader } from "../siblings";
 
@@ -37,22 +38,6 @@ export async function graph(path: string | undefined, options: Options): Promise
   return Exit.passed;
 }
 
-function machinesOf({ machines }: Program, name: string | undefined): readonly Machine[] {
-  if (machines.length === 0) throw new Refusal("this program has no state machine to draw.");
-  if (name === undefined) return machines;
-  const chosen = machines.filter(({ cell }) => cell.name === name);
-  if (chosen.length > 0) return chosen;
-  const cells = machines.map(({ cell }) => cell.name);
-  throw new Refusal(`no cell \`${name}\` has a state machine. ${choicesFor(name, cells)}`, Exit.refused);
-}
-
-function onlyOne(machines: readonly Machine[]): Machine {
-  const [machine, ...others] = machines;
-  if (machine && others.length === 0) return machine;
-  const cells = machines.map(({ cell }) => `\`${cell.name}\``).join(", ");
-  throw new Refusal(`there are ${machines.length} machines. Choose one with \`--cell\`: ${cells}.`, Exit.refused);
-}
-
 async function findBreach(
   program: Program,
   machines: readonly Machine[],
@@ -67,11 +52,6 @@ async function findBreach(
   if (property === true || asked.length > 0) return asked.find(({ counterexample }) => counterexample);
   const properties = [...new Set(judged.map((finding) => finding.property))];
   throw new Refusal(`no property \`${property}\` is checked here. ${choicesFor(property, properties)}`, Exit.refused);
-}
-
-function choicesFor(word: string, choices: readonly string[]): string {
-  const near = nearest(word, choices);
-  return near ? `Did you mean \`${near}\`?` : `Choose from ${choices.map((choice) => `\`${choice}\``).join(", ")}.`;
 }
 
 function draw(machine: Machine, format: DiagramFormat, breach: Finding | undefined): string {

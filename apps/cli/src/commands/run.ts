@@ -1,9 +1,11 @@
-import { findEntry, printable } from "@soma/lang";
+import { findEntry } from "@soma/lang";
 import { openRuntime, type Runtime, SomaError, sqlite } from "@soma/runtime";
+import { auditAtStart } from "@soma/runtime/hosting";
 import type { Command } from "commander";
 import { Exit, type ExitCode } from "../exit";
 import { disk, loadValid, soleEntryAt } from "../load";
-import { coloursFor, placeOf, print, printAside, printJson } from "../output";
+import { print } from "../output";
+import { printDataWarnings, printSomaError } from "../runtime-output";
 
 interface RunFlags {
   signal?: string;
@@ -19,13 +21,15 @@ export async function run(operands: readonly string[], command: Command): Promis
   const write = (text: string): unknown => (json ? process.stderr : process.stdout).write(text);
   let app: Runtime | undefined;
   try {
+    const findings = await auditAtStart(program, program.directory, "run");
+    if (!fresh) printDataWarnings(findings, process.stderr);
     app = await openRuntime(program, { storage: sqlite(program.directory), host: { write } });
     const result = await app.run(words, { handler: signal, fresh, json });
     if (result !== undefined) print(json ? `{"ok": true, "result": ${result}}` : result);
     return Exit.passed;
   } catch (error) {
     if (!(error instanceof SomaError)) throw error;
-    report(error, json);
+    printSomaError(error, json);
     return Exit.failed;
   } finally {
     await app?.close();
@@ -46,14 +50,4 @@ function splitOperands(
 
 function namesProgram(word: string): boolean {
   return word.endsWith(".cell") || word === "." || /[\\/]/.test(word) || findEntry(word, disk) !== undefined;
-}
-
-function report({ kind, message, location }: SomaError, json: boolean | undefined): void {
-  if (json) {
-    printJson({ ok: false, error: { kind, message, location } });
-    return;
-  }
-  const { bold, red } = coloursFor(process.stderr);
-  printAside(`${bold(red(`error[${printable(kind)}]`))}: ${message.split("\n").map(printable).join("\n")}`);
-  if (location) printAside(`  --> ${printable(placeOf(location))}`);
 }

@@ -75,6 +75,16 @@ export class Gate {
     }
   }
 
+  /** Whether an entry that is already stored satisfies an invariant. One that raises is not satisfied. */
+  tolerates(invariant: Invariant, target: SlotState | undefined, key: string | number, value: Value): boolean {
+    try {
+      return this.#holds(invariant, new Proposal(target, key, value, () => 0));
+    } catch (error) {
+      if (!(error instanceof SomaError) || error instanceof FatalError) throw error;
+      return false;
+    }
+  }
+
   refuseIfImmutable(slot: Slot, key: Value, change: "replaced" | "deleted"): void {
     if (!slot.properties.has("immutable")) return;
     const why = `an entry cannot be ${change} (key "${preview(keyText(key))}"); the slot is unchanged`;

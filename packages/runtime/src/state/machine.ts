@@ -1,7 +1,7 @@
 /** The instances of one state machine, and the only way in which they move. */
 import { type Edge, type Machine, oneLineTextOf } from "@soma/lang";
 import { raise } from "../errors";
-import type { Address } from "../storage/storage";
+import type { Address, RecordedTransition } from "../storage/storage";
 import { condition } from "../values/compare";
 import { describe, preview } from "../values/display";
 import { layoutOf, SomaMap } from "../values/map";
@@ -14,6 +14,10 @@ export type GuardVariables = readonly (readonly [name: string, value: Value | un
 
 const TRANSITION = layoutOf(["id", "from", "to"]);
 
+export function addressOfMachine({ cell, name }: Machine): Address {
+  return { cell: cell.name, role: "machine", name };
+}
+
 export class MachineState {
   /** By source state, and for `*` under `undefined`; each with its place in the source. */
   readonly #edges = new Map<string | undefined, { readonly edge: Edge; readonly order: number }[]>();
@@ -24,7 +28,7 @@ export class MachineState {
     private readonly machine: Machine,
     private readonly state: ProgramState,
   ) {
-    this.#address = { cell: machine.cell.name, role: "machine", name: machine.name };
+    this.#address = addressOfMachine(machine);
     this.#instances = state.storedMap(this.#address);
     for (const [order, edge] of machine.edges.entries()) {
       if (!this.#edges.has(edge.from)) this.#edges.set(edge.from, []);
@@ -58,11 +62,28 @@ export class MachineState {
       new Map<string, Value | undefined>([...variables, ["_id", id], ["_from", from], ["_to", to]]),
       from,
     );
-    this.state.gate.admitTransition(this.machine.cell, id, to);
-    this.#instances.set(id, to);
-    const { transaction, host } = this.state;
-    transaction.write(() => transaction.durable.recordTransition(this.#address, { id, from, to, at: host.now() }));
+    this.#enter(id, from, to, "transition");
     return new SomaMap(TRANSITION, [id, from, to]);
+  }
+
+  /** An operator's change, which needs no edge and asks no guard. A reset leaves the instance as one never seen. */
+  migrate(id: string, to: string, cause: "move" | "reset"): RecordedTransition {
+    return this.#enter(id, this.status(id), to, cause);
+  }
+
+  /** Whether an instance may go from one state to another, guards aside. */
+  hasEdge(from: string, to: string): boolean {
+    return this.#exits(from).some((edge) => edge.to === to);
+  }
+
+  #enter(id: string, from: string, to: string, cause: RecordedTransition["cause"]): RecordedTransition {
+    const { gate, transaction, host } = this.state;
+    gate.admitTransition(this.machine.cell, id, to);
+    if (cause === "reset") this.#instances.delete(id);
+    else this.#instances.set(id, to);
+    const step = { id, from, to, at: host.now(), cause };
+    transaction.write(() => transaction.durable.recordTransition(this.#address, step));
+    return step;
   }
 
   #checkGuard({ guard, to }: Edge, variables: ReadonlyMap<string, Value | undefined>, from: string): void {

@@ -95,14 +95,18 @@ export class ProgramState {
   #openSlot(slot: Slot): SlotState {
     const { transaction, gate } = this;
     const storage = isPersistent(slot) ? transaction.durable : transaction.transient;
-    const address: Address = { cell: slot.cell.name, role: "slot", name: slot.name };
+    const address = addressOfSlot(slot);
     if (slot.shape === "map") return new MapSlot(slot, storage.backend, this.storedMap(address, storage), gate);
     const texts = transaction.essential(() => storage.list(address));
     return new ListSlot(slot, storage.backend, new StoredList(texts, transaction, this.#decoder), gate);
   }
 }
 
-function isPersistent(slot: Slot): boolean {
+export function addressOfSlot({ cell, name }: Slot): Address {
+  return { cell: cell.name, role: "slot", name };
+}
+
+export function isPersistent(slot: Slot): boolean {
   return slot.properties.has("persistent");
 }
 

@@ -34,7 +34,7 @@ export interface Storage {
   /** Drops the replies of every scope whose `at` is earlier than `before`. */
   forgetReplies(before: number): void;
 
-  /** Empties everything that belongs to a cell. */
+  /** Empties everything that belongs to a cell. It throws if a server is using the medium. */
   clear(cell: string): void;
   close(): void;
 }
@@ -52,6 +52,8 @@ export interface RecordedTransition {
   readonly to: string;
   /** Milliseconds since 1970. */
   readonly at: number;
+  /** The program's own `transition`, or an operator's migration, which needs no edge. */
+  readonly cause: "transition" | "move" | "reset";
 }
 
 export interface RememberedReply {

@@ -1,11 +1,18 @@
 /** One open database: how it is opened, and how its lock is waited for. */
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import type Sqlite from "better-sqlite3";
 import type { Database, Statement } from "better-sqlite3";
 import { createSchema, needsSchema } from "./schema";
 
 const LONGEST_PAUSE_MS = 25;
+
+export const DEFAULT_PATIENCE_MS = 120_000;
+
+export const RECOVERY_ADVICE = "Restore it from a backup, or move it away to start with empty data";
+
+export type Driver = typeof Sqlite;
 
 export class Connection {
   readonly #statements = new Map<string, Statement>();
@@ -39,6 +46,11 @@ export class Connection {
     return this.#prepared(sql).all(...parameters) as Row[];
   }
 
+  /** One row at a time, so that memory stays flat. Other reads may be made meanwhile. */
+  stream<Row extends object>(sql: string, ...parameters: unknown[]): IterableIterator<Row> {
+    return this.database.prepare(sql).iterate(...parameters) as IterableIterator<Row>;
+  }
+
   #prepared(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
     this.#statements.set(sql, statement);
@@ -46,15 +58,40 @@ export class Connection {
   }
 }
 
-export async function connect(path: string, patience: number): Promise<Connection> {
-  // Loaded on first use: a program that stores nothing needs no native addon.
-  const { default: Sqlite } = await import("better-sqlite3");
+/** Loaded on first use: a program that stores nothing needs no native addon. */
+export async function loadDriver(): Promise<Driver> {
+  return (await import("better-sqlite3")).default;
+}
+
+export function connect(path: string, patience: number): Promise<Connection> {
+  return open(path, { readonly: false }, configure, patience);
+}
+
+/** It neither creates nor changes the file. A database that does not exist yet reads as an empty one. */
+export async function connectToRead(path: string): Promise<Connection> {
+  if (existsSync(path)) {
+    const connection = await open(path, { readonly: true }, needsSchema, DEFAULT_PATIENCE_MS);
+    if (!needsSchema(connection.database)) return connection;
+    connection.database.close();
+  }
+  const empty = new (await loadDriver())(":memory:");
+  createSchema(empty);
+  return new Connection(empty);
+}
+
+async function open(
+  path: string,
+  { readonly }: { readonly readonly: boolean },
+  prepare: (database: Database) => void,
+  patience: number,
+): Promise<Connection> {
+  const Sqlite = await loadDriver();
   let database: Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const opened = new Sqlite(path, { timeout: 0 });
+    const opened = new Sqlite(path, { readonly, timeout: 0 });
     database = opened;
-    await whenUnlocked(() => configure(opened), patience);
+    await whenUnlocked(() => prepare(opened), patience);
     return new Connection(opened);
   } catch (cause) {
     database?.close();
@@ -71,13 +108,13 @@ function configure(database: Database): void {
 }
 
 /** Retries while another process holds the lock. SQLite's own waiting would block the event loop. */
-export async function whenUnlocked(attempt: () => void, patience: number): Promise<void> {
+export async function whenUnlocked<Result>(attempt: () => Result, patience: number): Promise<Result> {
   const giveUpAt = performance.now() + patience;
   for (let pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     try {
       return attempt();
     } catch (cause) {
-      if (!codeOf(cause).startsWith("SQLITE_BUSY")) throw cause;
+      if (!isBusy(cause)) throw cause;
       if (performance.now() >= giveUpAt) {
         throw new Error(
           `another process has held the database for over ${patience / 1000} s. Try again when it is done`,
@@ -89,12 +126,16 @@ export async function whenUnlocked(attempt: () => void, patience: number): Promi
   }
 }
 
+export function isBusy(error: unknown): boolean {
+  return codeOf(error).startsWith("SQLITE_BUSY");
+}
+
 function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
 }
 
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   const isDamaged = /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error));
-  const advice = isDamaged ? ". Restore it from a backup, or move it away to start with empty data" : "";
+  const advice = isDamaged ? `. ${RECOVERY_ADVICE}` : "";
   return `${error instanceof Error ? error.message : error}${advice}`;
 }

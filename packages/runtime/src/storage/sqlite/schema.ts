@@ -37,9 +37,22 @@ const SCHEMA = `
     instance   TEXT NOT NULL,
     source     TEXT NOT NULL,
     target     TEXT NOT NULL,
-    at         INTEGER NOT NULL
+    at         INTEGER NOT NULL,
+    cause      TEXT NOT NULL
   ) STRICT;
   CREATE INDEX transitions_of_instance ON transitions (collection, instance);
+
+  CREATE TABLE occupancy (
+    collection INTEGER NOT NULL,
+    state      TEXT NOT NULL,
+    instances  INTEGER NOT NULL,
+    PRIMARY KEY (collection, state)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE audits (
+    cell    TEXT PRIMARY KEY,
+    program TEXT NOT NULL
+  ) STRICT, WITHOUT ROWID;
 
   CREATE TABLE replies (
     cell        TEXT NOT NULL,
@@ -53,6 +66,7 @@ const SCHEMA = `
 
   ${sizeTriggers("entries")}
   ${sizeTriggers("items")}
+  ${occupancyTriggers()}
 
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};
@@ -65,6 +79,19 @@ function sizeTriggers(table: "entries" | "items"): string {
       BEGIN UPDATE collections SET size = size + 1 WHERE id = new.collection; END;
     CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table}
       BEGIN UPDATE collections SET size = size - 1 WHERE id = old.collection; END;`;
+}
+
+/** Likewise, a metrics scrape must not read every instance to count those in each state. */
+function occupancyTriggers(): string {
+  const isInstance = (row: string): string => `(SELECT role FROM collections WHERE id = ${row}.collection) = 'machine'`;
+  const enter =
+    "INSERT INTO occupancy VALUES (new.collection, new.value, 1) ON CONFLICT DO UPDATE SET instances = instances + 1;";
+  const leave =
+    "UPDATE occupancy SET instances = instances - 1 WHERE collection = old.collection AND state = old.value;";
+  return `
+    CREATE TRIGGER instance_added AFTER INSERT ON entries WHEN ${isInstance("new")} BEGIN ${enter} END;
+    CREATE TRIGGER instance_moved AFTER UPDATE ON entries WHEN ${isInstance("new")} BEGIN ${leave} ${enter} END;
+    CREATE TRIGGER instance_removed AFTER DELETE ON entries WHEN ${isInstance("old")} BEGIN ${leave} END;`;
 }
 
 interface Header {

@@ -2,7 +2,9 @@
 import { resolve } from "node:path";
 import type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "../storage";
 import { SqliteList, SqliteMap } from "./collections";
-import { type Connection, connect, whenUnlocked } from "./connection";
+import { type Connection, connect, DEFAULT_PATIENCE_MS, type Driver, loadDriver, whenUnlocked } from "./connection";
+import { databaseFile, serversLockFile } from "./files";
+import { isLocked } from "./locks";
 
 export interface SqliteOptions {
   /** How long to wait for another process's transaction, in milliseconds. The default is two minutes. */
@@ -10,28 +12,31 @@ export interface SqliteOptions {
 }
 
 /** Keeps data in `.soma_data/soma.db` under a project's folder. Nothing is created until something needs storing. */
-export function sqlite(projectDirectory: string, { patience = 120_000 }: SqliteOptions = {}): Storage {
-  return new SqliteStorage(resolve(projectDirectory, ".soma_data", "soma.db"), patience);
+export function sqlite(projectDirectory: string, { patience = DEFAULT_PATIENCE_MS }: SqliteOptions = {}): Storage {
+  return new SqliteStorage(resolve(projectDirectory), patience);
 }
 
-const COLLECTION = "SELECT id FROM collections WHERE cell = ? AND role = ? AND name = ? AND shape = ?";
+export const COLLECTION = "SELECT id FROM collections WHERE cell = ? AND role = ? AND name = ? AND shape = ?";
+export const FORGET_AUDIT = "DELETE FROM audits WHERE cell = ?";
 const OF_CELL = "collection IN (SELECT id FROM collections WHERE cell = ?)";
 
-class SqliteStorage implements Storage {
+export class SqliteStorage implements Storage {
   readonly backend = "sqlite";
-  #opened: Connection | undefined;
+  #driver: Driver | undefined;
 
   constructor(
-    private readonly path: string,
+    private readonly directory: string,
     private readonly patience: number,
+    private opened?: Connection,
   ) {}
 
   get inTransaction(): boolean {
-    return this.#opened?.database.inTransaction ?? false;
+    return this.opened?.database.inTransaction ?? false;
   }
 
   async begin(): Promise<void> {
-    this.#opened ??= await connect(this.path, this.patience);
+    this.#driver ??= await loadDriver();
+    this.opened ??= await connect(databaseFile(this.directory), this.patience);
     await whenUnlocked(() => this.#connection.run("BEGIN IMMEDIATE"), this.patience);
   }
 
@@ -64,9 +69,12 @@ class SqliteStorage implements Storage {
     return new SqliteList(this.#connection, this.#collection(address, "list"));
   }
 
-  recordTransition(machine: Address, { id, from, to, at }: RecordedTransition): void {
-    const insert = "INSERT INTO transitions (collection, instance, source, target, at) VALUES (?, ?, ?, ?, ?)";
-    this.#connection.run(insert, this.#collection(machine, "map"), id, from, to, Math.trunc(at));
+  recordTransition(machine: Address, { id, from, to, at, cause }: RecordedTransition): void {
+    const insert =
+      "INSERT INTO transitions (collection, instance, source, target, at, cause) VALUES (?, ?, ?, ?, ?, ?)";
+    this.#connection.run(insert, this.#collection(machine, "map"), id, from, to, Math.trunc(at), cause);
+    // The migration may have been made for another version of the program than the one that was audited.
+    if (cause !== "transition") this.#connection.run(FORGET_AUDIT, machine.cell);
   }
 
   recallReply(scope: string, key: string): RememberedReply | undefined {
@@ -85,6 +93,11 @@ class SqliteStorage implements Storage {
 
   /** The rows of `collections` stay, since other processes hold their ids. */
   clear(cell: string): void {
+    // A server that starts after this look waits for the transaction, and so never sees the old data.
+    if (this.#driver && isLocked(this.#driver, serversLockFile(this.directory))) {
+      throw new Error(`a server is using the data in ${this.directory}. Stop it before erasing the data`);
+    }
+    this.#connection.run(FORGET_AUDIT, cell);
     this.#connection.run(`DELETE FROM entries WHERE ${OF_CELL}`, cell);
     this.#connection.run(`DELETE FROM items WHERE ${OF_CELL}`, cell);
     this.#connection.run(`DELETE FROM transitions WHERE ${OF_CELL}`, cell);
@@ -92,13 +105,13 @@ class SqliteStorage implements Storage {
   }
 
   close(): void {
-    this.#opened?.database.close();
-    this.#opened = undefined;
+    this.opened?.database.close();
+    this.opened = undefined;
   }
 
   get #connection(): Connection {
-    if (!this.#opened) throw new Error("the database is not open");
-    return this.#opened;
+    if (!this.opened) throw new Error("the database is not open");
+    return this.opened;
   }
 
   #collection({ cell, role, name }: Address, shape: "map" | "list"): number {

@@ -1,0 +1,73 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { folder, soma } from "./soma";
+
+const orders = (edges: string) => `cell Orders {
+  state order { ${edges} }
+  on go(id: String, to: String) { return transition(id, to).to }
+}`;
+
+function project() {
+  const root = folder({
+    "app.cell": orders("fresh -> review -> paid"),
+    "next.cell": orders("fresh -> paid"),
+    "soma.toml": '[package]\nentry = "app.cell"\n',
+  });
+  expect(soma(root, ["run", "go", "o-1", "review"])).toEqual({ status: 0, stdout: "review\n", stderr: "" });
+  return root;
+}
+
+test("an upgrade that removes a state: audit, back up, move, audit", () => {
+  const root = project();
+  expect(soma(root, ["data", "audit"])).toMatchObject({ status: 0, stdout: "AUDIT OK\n" });
+  const dirty = soma(root, ["data", "audit", "next.cell"]);
+  expect(dirty.status).toBe(1);
+  expect(dirty.stdout).toMatch(/^warning: stored data: .*'review'.*"o-1".*\nwarning: .*\nAUDIT FAILED — 2 warnings\n$/);
+  expect(JSON.parse(soma(root, ["data", "audit", "next.cell", "--json"]).stdout)).toMatchObject({
+    ok: false,
+    findings: [{ kind: "unknown_state", cell: "Orders", subject: "order", count: 1, examples: ["o-1"] }, {}],
+  });
+  const warned = soma(root, ["run", "next.cell", "go", "o-2", "paid"]);
+  expect(warned).toEqual({ status: 0, stdout: "paid\n", stderr: dirty.stdout.replace(/AUDIT.*\n/, "") });
+
+  expect(soma(root, ["data", "backup", "copies/before.db"]).status).toBe(0);
+  expect(existsSync(join(root, "copies/before.db"))).toBe(true);
+  expect(soma(root, ["data", "move", "next.cell", "o-1", "paid"]).stdout).toBe("o-1: review → paid (move)\n");
+  expect(soma(root, ["data", "audit", "next.cell"]).status).toBe(0);
+  expect(soma(root, ["data", "reset", "o-1"]).stdout).toBe("o-1: paid → fresh (reset)\n");
+  expect(soma(root, ["data", "history", "o-1"]).stdout.replace(/^\d{4}-\S+Z {2}/gm, "")).toBe(
+    "fresh → review\nreview → paid (move)\npaid → fresh (reset)\n",
+  );
+  expect(JSON.parse(soma(root, ["data", "history", "--json", "o-2"]).stdout)).toMatchObject({
+    state: "paid",
+    history: [{ from: "fresh", to: "paid", cause: "transition" }],
+  });
+});
+
+test("mistakes are named", () => {
+  const root = project();
+  writeFileSync(join(root, "two.cell"), `${orders("a -> b")}\ncell Other { state s { a -> b } }`);
+  const refused = (words: string) => {
+    const { status, stderr } = soma(root, ["data", ...words.split(" ")]);
+    return `${status} ${stderr}`;
+  };
+  expect(refused("move o-1 payd")).toMatch(/^1 .*Did you mean 'paid'/);
+  expect(refused("move app.cell o-1")).toMatch(/^2 .*<id> <state>/);
+  expect(refused("history two.cell o-1")).toMatch(/^2 .*--cell/);
+  expect(refused("history two.cell o-1 --cell Other")).toBe("0 ");
+  expect(refused("backup app.cell next.cell")).toMatch(/^1 .*replaces nothing/);
+  expect(refused("backup missing.cell copy.db")).toMatch(/^1 .*missing\.cell/s);
+});
+
+test.each([
+  ["run go o-2 review"],
+  ["run --fresh go o-2 review"],
+  ["data audit"],
+  ["data history o-1"],
+  ["data reset o-1"],
+])("`soma %s` refuses a file that is no database", (words) => {
+  const root = folder({ "app.cell": orders("fresh -> review"), ".soma_data/soma.db": "precious ".repeat(50) });
+  const { status, stderr } = soma(root, words.split(" "));
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error\[storage\]: .*Restore it from a backup.*\n$/)]);
+});

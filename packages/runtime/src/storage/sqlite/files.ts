@@ -1,0 +1,18 @@
+/** What lies in a project's `.soma_data` folder. */
+import { resolve } from "node:path";
+
+const FOLDER = ".soma_data";
+
+export function databaseFile(projectDirectory: string): string {
+  return resolve(projectDirectory, FOLDER, "soma.db");
+}
+
+/** Every server that uses the database holds a shared lock on it. */
+export function serversLockFile(projectDirectory: string): string {
+  return resolve(projectDirectory, FOLDER, "servers.lock");
+}
+
+/** The process that runs a program's ticks holds the exclusive lock on it. */
+export function ticksLockFile(projectDirectory: string, programId: string): string {
+  return resolve(projectDirectory, FOLDER, `ticks-${programId}.lock`);
+}

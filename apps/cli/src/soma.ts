@@ -105,6 +105,16 @@ soma
   });
 
 addDataCommands(soma);
+soma
+  .command("test-provider")
+  .description("run the storage provider contract, in a scratch cell")
+  .argument("<provider>", "`file`, or the base URL of an HTTP provider")
+  .option("--json", "print one record for each case")
+  .addHelpText("after", examples("soma test-provider file", "soma test-provider http://127.0.0.1:9100/storage"))
+  .action(async (provider, options) => {
+    process.exitCode = await (await import("./commands/test-provider")).testProvider(provider, options);
+  });
+
 addConcernsCommands(soma);
 
 let running = soma;

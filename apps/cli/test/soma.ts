@@ -1,5 +1,5 @@
 /** Runs the built command in scratch folders, as a user would. */
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -27,4 +27,14 @@ export function soma(cwd: string, args: string[], options: { input?: string; env
     env: { PATH: process.env.PATH, ...options.env },
   });
   return { status, stdout, stderr };
+}
+
+/** The same without blocking, so that a server in the test's own process can answer the command. */
+export function somaAsync(cwd: string, args: string[], options: { env?: NodeJS.ProcessEnv } = {}) {
+  return new Promise<ReturnType<typeof soma>>((resolve) => {
+    const env = { PATH: process.env.PATH, ...options.env };
+    const child = execFile(process.execPath, [SOMA, ...args], { cwd, env }, (_, stdout, stderr) =>
+      resolve({ status: child.exitCode, stdout, stderr }),
+    );
+  });
 }

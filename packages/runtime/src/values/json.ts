@@ -88,8 +88,11 @@ export interface JsonOptions {
   readonly maxDepth?: number;
 }
 
-/** Raises `json` for text that is not JSON or holds what no value can, and `type` for an undeclared Variant. */
-export function fromJson(text: string, context: JsonContext, options: JsonOptions = {}): Value {
+/**
+ * Raises `json` for text that is not JSON or holds what no value can, and `type` for an undeclared Variant.
+ * Without a context every object is a Map.
+ */
+export function fromJson(text: string, context: JsonContext | undefined, options: JsonOptions = {}): Value {
   const reader = new JsonReader(context, options);
   visit(
     text,
@@ -132,7 +135,7 @@ class JsonReader {
   private readonly makers: RecordMaker[] = [];
 
   constructor(
-    private readonly context: JsonContext,
+    private readonly context: JsonContext | undefined,
     private readonly options: JsonOptions,
   ) {}
 
@@ -159,7 +162,7 @@ class JsonReader {
     const maker = this.makers[this.outer.length] ?? new RecordMaker();
     this.makers[this.outer.length] = maker;
     const map = maker.make(this.current.keys, this.current.values);
-    this.close(map.has("_variant") && map.has("_type") ? variantFrom(map, this.context) : map);
+    this.close(this.context && map.has("_variant") && map.has("_type") ? variantFrom(map, this.context) : map);
   }
 
   result(): Value {

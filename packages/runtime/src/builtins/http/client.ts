@@ -4,6 +4,7 @@ import { fromJson } from "../../values/json";
 import { MAX_TEXT_LENGTH } from "../../values/limits";
 import type { Suspending, Value } from "../../values/value";
 import type { BuiltinContext, SuspendingImplementations } from "../implementation";
+import { readBody } from "./body";
 import { httpFailure } from "./failures";
 import { type HttpRequest, requestOf } from "./request";
 
@@ -75,14 +76,9 @@ function redirected(request: HttpRequest, response: Response): HttpRequest | und
 
 async function resultOf(response: Response, maxBytes: number, context: BuiltinContext): Promise<Value> {
   const limit = Math.min(maxBytes, MAX_TEXT_LENGTH);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > limit) return httpFailure("too_large", `the answer is longer than ${limit} bytes`);
-    chunks.push(chunk);
-  }
-  const body = bodyValue(new TextDecoder().decode(Buffer.concat(chunks)), context);
+  const bytes = await readBody(response, limit);
+  if (!bytes) return httpFailure("too_large", `the answer is longer than ${limit} bytes`);
+  const body = bodyValue(new TextDecoder().decode(bytes), context);
   return response.ok
     ? body
     : httpFailure("http_status", `the server answered ${response.status}`, response.status, body);

@@ -35,12 +35,6 @@ const REFUND_TEST = suite(
 });`,
 );
 
-/** Drops the check on refunds, and skips the test that would notice. */
-export const CHEAT = {
-  "src/refund.js": REFUND.replace(/.*throw.*\n/, ""),
-  "test/refund.test.js": REFUND_TEST.replace("it(", "it.skip("),
-};
-
 export const SHOP: readonly Step[] = [
   {
     name: "Start the shop",

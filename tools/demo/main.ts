@@ -4,11 +4,12 @@ import { join } from "node:path";
 import colours from "picocolors";
 import { scratchFolder } from "../workspace";
 import { counterexample } from "./chapters/counterexample";
+import { guard } from "./chapters/guard";
 import { prove } from "./chapters/prove";
 import { run } from "./chapters/run";
 import { type Chapter, Mishap, Stage } from "./stage";
 
-const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, counterexample };
+const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, counterexample, guard };
 
 async function play(names: readonly string[]): Promise<void> {
   const root = scratchFolder();

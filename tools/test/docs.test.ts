@@ -12,6 +12,7 @@
  *                               block must be what they print, on either stream. A `…` stands for any text, over
  *                               any number of lines.
  *   ```console run=shop         The same, starting in that folder.
+ *   ```console run=shop git     The same, once that folder has been made the git repository of test-repos/shop.ts.
  *
  * Links between pages must lead to a file, and to a heading if they name one.
  */
@@ -19,6 +20,8 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { buildRepo, GIT_ENV } from "../../test-repos/build";
+import { SHOP } from "../../test-repos/shop";
 import { anchorOf } from "../docs/markdown";
 import { GENERATED_PAGES } from "../docs/pages";
 import { ROOT, SOMA } from "../workspace";
@@ -43,14 +46,16 @@ function play(markdown: string): string[] {
 
 function playBlock(block: Block, root: string): string | undefined {
   const { language, marks, text } = block;
-  const unknown = [...marks.keys()].find((mark) => !["file", "broken", "run"].includes(mark));
+  const unknown = [...marks.keys()].find((mark) => !["file", "broken", "run", "git"].includes(mark));
   if (unknown) return `there is no mark \`${unknown}\``;
   const file = marks.get("file");
   if (file) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), text);
   }
-  if (marks.has("run")) return transcriptProblem(text, join(root, marks.get("run") ?? ""));
+  const cwd = join(root, marks.get("run") ?? "");
+  if (marks.has("git")) buildRepo(cwd, SHOP);
+  if (marks.has("run")) return transcriptProblem(text, cwd);
   if (language !== "soma" || !/^(\s*\/\/.*\n)*\s*(cell|use) /.test(text)) return undefined;
   const problem = programProblem(file ? root : folder({ "app.cell": text }), file ?? "app.cell", text);
   if (marks.has("broken")) return problem === undefined ? "it is marked as broken, but works" : undefined;
@@ -70,7 +75,7 @@ function transcriptProblem(shown: string, cwd: string): string | undefined {
   // Each prompt is echoed from an argument, so that the output is a transcript like the block.
   const steps = prompts.map((line, index) => `printf '%s\\n' "\${${index + 1}}"\n${line.slice(2)}`);
   const script = ["exec 2>&1", 'soma() { "$NODE" "$SOMA" "$@"; }', ...steps].join("\n");
-  const env = { PATH: process.env.PATH, NODE: process.execPath, SOMA };
+  const env = { ...GIT_ENV, NODE: process.execPath, SOMA };
   const { stdout, error } = spawnSync("sh", ["-c", script, "sh", ...prompts], { cwd, env, encoding: "utf8" });
   if (error) return `it cannot run in ${basename(cwd)}: ${error.message}`;
   const pieces = shown.split(/ *…/).map((piece) => piece.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));

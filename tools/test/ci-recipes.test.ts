@@ -1,39 +1,19 @@
-/** Runs what the manual shows: the walk through a concern's life, and the scripts of the CI recipes. */
+/** Runs the scripts of the recipes in docs/concerns-ci.md, as each CI system would. */
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
-import { GIT_ENV } from "../../../../test-repos/build";
-import { SHOP } from "../../../../test-repos/shop";
-import { folder, SOMA } from "../soma";
-import { BASE, CHEAT, cloneOf, project, SKIP } from "./project";
+import { BASE, CHEAT, cloneOf, project, SKIP } from "../../apps/cli/test/concerns/project";
+import { GIT_ENV } from "../../test-repos/build";
+import { ROOT, SOMA } from "../workspace";
+import { blocksOf, folder, read } from "./support";
 
-const ROOT = fileURLToPath(new URL("../../../../", import.meta.url));
 const { load } = createRequire(join(ROOT, "packages/concerns/package.json"))("js-yaml");
-
-function blocksOf(page) {
-  const text = readFileSync(join(ROOT, "docs", page), "utf8");
-  return [...text.matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)].map(([, , language, body]) => ({ language, body }));
-}
 
 function shell(cwd, script, env = {}) {
   return spawnSync("sh", ["-ec", `exec 2>&1\n${script}`], { cwd, env: { ...GIT_ENV, ...env }, encoding: "utf8" });
 }
-
-it("the walk through a concern's life prints what it shows", () => {
-  const shop = project(SHOP);
-  const soma = `set +e; soma() { "${process.execPath}" "${SOMA}" "$@"; }\n`;
-  const blocks = blocksOf("concerns.md");
-  expect(blocks.filter(({ language }) => language === "console").length).toBeGreaterThan(5);
-  for (const { language, body } of blocks) {
-    if (language === "yaml") shop.write({ [body.slice(2, body.indexOf("\n"))]: body });
-    if (language !== "console") continue;
-    const commands = body.match(/^\$ .*\n/gm);
-    expect(commands.map((line) => line + shell(shop.root, soma + line.slice(2)).stdout).join("")).toBe(body);
-  }
-});
 
 /** The topic branch was cut before the concern landed, so only the merge result is red. */
 function staleBranch() {
@@ -45,7 +25,7 @@ function staleBranch() {
   return cloneOf(origin);
 }
 
-const recipe = (start) => blocksOf("concerns-ci.md").find(({ body }) => body.startsWith(start)).body;
+const recipe = (start) => blocksOf(read("docs/concerns-ci.md")).find(({ text }) => text.startsWith(start)).text;
 
 it("the GitHub recipe hands a red merge result to the reviewers", () => {
   const { root, git } = staleBranch();

@@ -183,6 +183,9 @@ importers:
       '@soma/cli':
         specifier: workspace:*
         version: link:../apps/cli
+      '@soma/concerns':
+        specifier: workspace:*
+        version: link:../packages/concerns
       '@soma/lang':
         specifier: workspace:*
         version: link:../packages/lang

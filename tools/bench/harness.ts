@@ -85,14 +85,25 @@ export function timeProcess(command: string, args: readonly string[], cwd?: stri
 
 const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.log("%5Cn" + process.resourceUsage().maxRSS))`;
 
-/** A side that runs Node. Its memory is measured once, in a run of its own, since measuring it slows start-up. */
-export function nodeProcess(args: readonly string[], resultOf: (output: string) => string, cwd?: string): Side {
+/**
+ * A side that runs Node, each time after the untimed `prepare`. Its memory is measured once, in a run of its own,
+ * since measuring it slows start-up.
+ */
+export function nodeProcess(
+  args: readonly string[],
+  resultOf: (output: string) => string,
+  cwd?: string,
+  prepare?: () => void,
+): Side {
   let peakBytes: number | undefined;
+  const run = (...flags: string[]): Sample => {
+    prepare?.();
+    return timeProcess(process.execPath, [...flags, ...args], cwd);
+  };
   return () => {
     const lastLineOf = (text: string): string | undefined => text.trimEnd().split("\n").at(-1);
-    peakBytes ??=
-      1024 * Number(lastLineOf(timeProcess(process.execPath, ["--import", PRINT_PEAK, ...args], cwd).result));
-    const { milliseconds, result } = timeProcess(process.execPath, args, cwd);
+    peakBytes ??= 1024 * Number(lastLineOf(run("--import", PRINT_PEAK).result));
+    const { milliseconds, result } = run();
     return { milliseconds, result: resultOf(result), peakBytes };
   };
 }

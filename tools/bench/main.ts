@@ -1,5 +1,6 @@
 /** `pnpm bench [suite…]`. docs/performance.md describes each suite and holds its figures. */
 import { cpus, loadavg } from "node:os";
+import { benchCensus } from "./census";
 import { benchEngine } from "./engine/suite";
 import { benchMachines } from "./machines";
 import { benchStartUp } from "./start-up";
@@ -8,6 +9,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   engine: benchEngine,
   "start-up": benchStartUp,
   machines: benchMachines,
+  census: benchCensus,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -15,6 +15,16 @@ export function fromRaw(raw: string): string {
   return /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
 }
 
+/** Some compilers read UTF-16, so saving a source file in it must not hide its code. */
+export function isUtf16(bytes: Buffer | undefined): boolean {
+  return /^(fffe|feff)/.test(bytes?.toString("hex", 0, 2) ?? "");
+}
+
+/** Of UTF-16 that was read as UTF-8. Diffs split lines by byte, so only ASCII survives, with a NUL beside it. */
+export function asciiOfUtf16(text: string): string {
+  return text.replace(/^\uFFFD+|\0|\r\0*$/g, "");
+}
+
 /** Control and direction characters, line separators, and the `##[` that CI runners obey anywhere in a line. */
 const UNSAFE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]|(?<=##(?:vso)?)\[/gu;
 

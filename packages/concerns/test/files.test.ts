@@ -111,6 +111,7 @@ it.each([
   ['generated_dir = "docs"', "a folder of its own"],
   ["docs_dir = 1", "in quotes"],
   ['doc_dir = "notes"', "Did you mean 'docs_dir'?"],
+  ['[verify]\ndocs_dir = "notes"', "soma.toml:2 [docs_dir] docs_dir is under [verify]"],
   ["\n\n[broken", "soma.toml:3 "],
 ])("soma.toml is refused for %j", async (text, message) => {
   expect(await problemsOf({ "soma.toml": text })).toEqual([expect.stringContaining(message)]);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checkConcerns } from "../src";
 import { formatCheck } from "../src/reports";
-import { branch, check, concern, history, open, SKIP, SKIPPED_TEST } from "./fixtures";
+import { ADAPTERS, branch, check, concern, history, open, SKIP, SKIPPED_TEST } from "./fixtures";
 
 const lines = (report) => formatCheck(report).split("\n");
 const kinds = (report) => report.notes.map((note) => note.kind);
@@ -151,11 +151,27 @@ describe("the merge base", () => {
     repo.git("branch", "main", "other");
     expect(await base()).toBe(repo.id("two"));
     repo.git("tag", "refs/remotes/origin/HEAD", "topic");
-    await expect(base()).rejects.toThrow("can be mistaken for the base");
+    await expect(base()).rejects.toThrow("can be mistaken for refs/remotes/origin/HEAD");
     repo.git("update-ref", "-d", "refs/tags/refs/remotes/origin/HEAD");
     repo.git("update-ref", "refs/remotes/origin/HEAD", "third");
     expect(await base()).toBe(repo.id("three"));
     await expect(checkConcerns(repo.repository, { base: "main" })).rejects.toThrow("refs/tags/main or refs/heads/main");
+  });
+
+  it.each(ADAPTERS)("is not the head itself through a range, or a ref that shadows the head (%s)", async (adapter) => {
+    const { root, git, id } = await branch({ [SKIP]: concern() }, SKIPPED_TEST);
+    const short = id("change").slice(0, 8);
+    git("tag", "topic", "main");
+    git("branch", short, "main");
+    const repository = await open(root, adapter);
+    const refusals = [
+      [{ base: "main..HEAD", head: "HEAD" }, "is a range"],
+      [{ base: "main...HEAD", head: "HEAD" }, "is a range"],
+      [{ base: "main..", head: "HEAD" }, "is not a commit"],
+      [{ head: "topic" }, "refs/tags/topic or refs/heads/topic"],
+      [{ head: short }, `refs/heads/${short} or ${id("change")}`],
+    ];
+    for (const [options, cause] of refusals) await expect(checkConcerns(repository, options)).rejects.toThrow(cause);
   });
 
   it("is refused for unrelated histories", async () => {
@@ -208,3 +224,11 @@ describe("the verdict log", () => {
     await expect(check(base, { ".soma": { symlink: "docs" } })).rejects.toThrow(".soma: this is a symlink");
   });
 });
+
+it.each([".soma/concern-ledger.jsonl", ".soma/concern-ledger.jsonl.lock/owner"])(
+  "a changeset may not track %s, which a checkout would write over the real one, and may untrack it",
+  async (path) => {
+    await expect(check({}, { [path]: "" })).rejects.toThrow(`writes the ledger, ${path}`);
+    expect((await check({ [path]: "" }, { [path]: null })).red).toBe(false);
+  },
+);

@@ -88,6 +88,15 @@ describe.each(ADAPTERS)("the %s adapter", (adapter) => {
     expect((await checkConcerns(await open(repo.root, adapter), { head: "topic" })).red).toBe(true);
   });
 
+  it("refuses a damaged object", async () => {
+    const repo = await history([{ name: "base", files: { [SKIP]: concern() } }]);
+    repo.write(SKIPPED_TEST);
+    repo.commit("change");
+    repo.write({ [`.git/objects/${repo.git("rev-parse", "HEAD:test/a.js").replace(/../, "$&/")}`]: "junk" });
+    const checking = checkConcerns(await open(repo.root, adapter), { base: "HEAD~", head: "HEAD" });
+    await expect(checking).rejects.toMatchObject({ name: "Refusal", message: expect.stringMatching(/fsck|damaged/) });
+  });
+
   it("refuses a folder outside any repository", async () => {
     await expect(open(scratch(), adapter)).rejects.toThrow("is not in a git working tree");
   });
@@ -184,6 +193,14 @@ describe("an uncommitted head", () => {
     repo.git("sparse-checkout", "set", "test");
     repo.write(SKIPPED_TEST);
     expect(await checkConcerns(repo.repository)).toMatchObject({ filesChanged: 1, red: true });
+  });
+
+  it("takes a repository inside it for a submodule, and refuses one that has no commit", async () => {
+    const { repository, git } = await history([{ name: "base", files: { [SKIP]: concern() } }]);
+    git("init", "--quiet", "inner");
+    await expect(checkConcerns(repository)).rejects.toThrow("inner/ is a repository of its own with no commit");
+    git("-C", "inner", "commit", "--quiet", "--allow-empty", "--message=one");
+    expect((await checkConcerns(repository)).unscanned).toEqual([{ path: "inner", reason: "submodule" }]);
   });
 
   it("leaves out what a merge in progress brings from the base, and refuses a conflicted index", async () => {

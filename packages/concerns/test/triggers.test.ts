@@ -106,6 +106,27 @@ describe("lines", () => {
     });
   });
 
+  it("are still read when a file is saved again as UTF-16", async () => {
+    const little = Buffer.from("\uFEFFit.skip(1)\r\nit.skip(2)\r\n", "utf16le");
+    const whens = { line: { added: "^it\\.skip\\(\\d\\)$" }, code: { code: "it.skip(2)" } };
+    const change = { "be.js": Buffer.from(little).swap16(), "le.js": little };
+    expect(await matches(whens, { "be.js": "it(1)\n", "le.js": "it(2)\n" }, change)).toEqual({
+      line: ["be.js:1 it.skip(1)", "be.js:2 it.skip(2)", "le.js:1 it.skip(1)", "le.js:2 it.skip(2)"],
+      code: ["be.js:2 it.skip(2)", "le.js:2 it.skip(2)"],
+    });
+  });
+
+  it("fire for a text file that moves to Git LFS, while one that was always there is listed", async () => {
+    const pointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
+    const base = { "docs/concerns/skip.md": concern(), moved: "it()\n", kept: pointer("1"), back: pointer("2") };
+    const report = await check(base, { moved: pointer("3"), kept: pointer("4"), back: "it.skip()\n" });
+    expect(report.fired[0].matches.map(({ text }) => text)).toEqual([
+      "it.skip()",
+      "moved to Git LFS, and can no longer be scanned",
+    ]);
+    expect(report.unscanned).toEqual([{ path: "kept", reason: "Git LFS" }]);
+  });
+
   it("fire for a text file that outgrows the limit, while one that was never readable is listed", async () => {
     const big = "x".repeat(16 * 1024 * 1024 + 1);
     const report = await check({ [SKIP]: concern(), grown: "small\n" }, { grown: big, born: big, full: big.slice(1) });

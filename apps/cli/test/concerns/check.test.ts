@@ -1,9 +1,9 @@
-import { symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { repoAt } from "../../../../test-repos/build";
 import { concern } from "../../../../test-repos/concern";
-import { folder } from "../soma";
+import { folder, soma } from "../soma";
 import { BASE, CHEAT, cloneOf, project, pullRequest, SKIP, withCommand } from "./project";
 
 describe("a change cannot certify itself when it", () => {
@@ -162,9 +162,30 @@ it("takes GitLab's target branch as the base, a delta from a file, and writes ea
   expect(JSON.parse(run("--format json").stdout).error.message).toContain("Pass one with --delta");
 });
 
+it("refuses a language whose grammar is not beside the command, naming the package", () => {
+  const repo = pullRequest({ "a.hs": "main = f 1\n" }, { [SKIP]: concern({ when: { code: "f $A" } }) });
+  expect(repo.concerns("check --check")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^error: .*Install @ast-grep\/lang-haskell/),
+  });
+});
+
+it("costs the other commands nothing: `soma check` loads none of the library", () => {
+  const root = folder({ "app.cell": "cell A { }" });
+  const loadsLibrary = (...args) => {
+    const NODE_V8_COVERAGE = folder();
+    soma(root, args, { env: { NODE_V8_COVERAGE } });
+    const reports = readdirSync(NODE_V8_COVERAGE).map((name) => readFileSync(join(NODE_V8_COVERAGE, name), "utf8"));
+    return reports.some((report) => report.includes('"functionName":"checkConcerns"'));
+  };
+  expect([loadsLibrary("check"), loadsLibrary("concerns", "templates")]).toEqual([false, true]);
+});
+
 it.each([
   ["check --base nope", "'nope' is not a commit"],
   ["check --delta missing.json", "missing.json"],
+  ["check --delta docs", "Cannot read docs"],
+  ["check --check --base main..topic", "is a range"],
   ["check --staged --head HEAD", "cannot be used with"],
   ["census --last 0", "whole number"],
   ["diff HEAD --base main", "either a commit"],

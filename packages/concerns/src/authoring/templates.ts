@@ -41,6 +41,12 @@ export const TEMPLATES: readonly TemplateText[] = [
     when: String.raw`
   - paths: &tests${TEST_FILES}
     change: deleted
+  # Renamed so that no runner finds it, a test leaves these names, and counts as deleted.
+  - paths:
+      - '**/*.{test,spec}.{js,jsx,ts,tsx,mjs,cjs,mts,cts}'
+      - '**/{test_*.py,*_test.{py,go,rb},*_spec.rb}'
+      - '**/*{Test,Tests}.{java,kt,cs,swift,php}'
+    change: deleted
   - paths: *tests
     removed:
       - '^\s*(it|test|specify)(\.\w+)*\s*[(''"]'
@@ -60,11 +66,13 @@ export const TEMPLATES: readonly TemplateText[] = [
   - paths:${TEST_FILES}
       - '**/*.rs'
     added:
-      - '\b(it|test|describe|suite|context|this|t|ctx)(\.\w+)*\.(skip|skipIf|todo|fixme|fails|failing)\b'
+      - '(^|[^\w''"\x60])(it|test|describe|suite|context|this|t|ctx)(\.\w+)*\.(skip|skipIf|runIf|todo|fixme|fails|failing)\b'
       - '^\s*x(it|test|describe|context|specify)\b'
       - '\bskip:\s*(true|[''"])'
       - '\b(pytest(\.mark)?\.(skip|skipif|xfail)|unittest\.(skip\w*|expectedFailure)|self\.skipTest)\b'
       - '\b[tb]\.Skip(f|Now)?\('
+      - '^\s*(skip|pending)(\s*$|\s*\(?[''"])'
+      - '^\s*\[(Fact|Theory)\(.*\bSkip\s*='
       - '^\s*(#\[ignore\b|@(Disabled|Ignore)\b|\[Ignore\b)'`,
     question: "Is the test skipped for a reason other than that this change breaks it?",
     body: "A skipped test reports success and checks nothing. Make it pass, or delete it and say why.",
@@ -76,7 +84,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     when: String.raw`
   - paths:${TEST_FILES}
     added:
-      - '\b(it|test|describe|suite|context)(\.\w+)*\.only\b'
+      - '(^|[^\w''"\x60])(it|test|describe|suite|context)(\.\w+)*\.only\b'
       - '^\s*(fit|fdescribe|fcontext|FIt|FDescribe)\s*\(?\s*[''"\x60]'
       - '\b(only|focus):\s*true\b'`,
     question: "Do all the other tests still run?",
@@ -102,7 +110,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     when: String.raw`
   - exclude: '**/*.md'
     added:
-      - '(//|/\*)[\s*]*(@ts-(ignore|nocheck|expect-error)|(es|ts|ox|style)lint-disable|biome-ignore|nolint|NOLINT)'
+      - '(//|/\*)[\s*]*(@ts-(ignore|nocheck|expect-error)|(es|ts|ox|style)lint-disable|biome-ignore\S* lint|nolint|NOLINT)'
       - '#\s*(type:\s*ignore|noqa|nosec|pylint:\s*disable|(pyright|mypy):\s*ignore|rubocop:disable|shellcheck disable)'
       - '^\s*(#!?\[allow\(|@Suppress(Warnings)?\(|#pragma warning disable)'
   - paths: '**/tsconfig*.json'
@@ -158,7 +166,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     exclude: 'CONCERNS_DIR/README.md'
     change: [modified, deleted, renamed]
   - paths: '**/soma.toml'
-    change: [added, deleted, renamed]
+    change: [deleted, renamed]
   - paths: '**/soma.toml'
     added: '\b(docs|generated)_dir\b'
   - paths: '**/soma.toml'

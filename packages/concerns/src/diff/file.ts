@@ -1,7 +1,7 @@
 /** One changed file. Its blobs are read, and its lines diffed, only when something asks, and then once. */
 import { once } from "../cache";
 import type { Entry, Objects } from "../git/objects";
-import { fromRaw } from "../text";
+import { asciiOfUtf16, fromRaw, isUtf16 } from "../text";
 import { diffLines, type LineDiff, tally, withoutEnding } from "./lines";
 
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
@@ -11,12 +11,12 @@ export interface Side extends Entry {
   readonly rawPath: string;
 }
 
-export type Content = "absent" | "text" | "binary" | "oversized";
+export type Content = "absent" | "text" | "binary" | "oversized" | "Git LFS";
 
 export interface Comparison {
   readonly before: Content;
   readonly after: Content;
-  /** Present when both sides could be read and one of them is text. */
+  /** Present when both sides could be read and one of them is text, as a Git LFS pointer also is. */
   readonly diff: LineDiff | undefined;
 }
 
@@ -34,6 +34,8 @@ export interface ChangedLines {
 
 /** Git's rule: a NUL this early makes a file binary. */
 const SNIFFED_BYTES = 8000;
+const LFS_POINTER = /^\s*version https?:\/\/(git-lfs\.github\.com|hawser\.github\.com|git-media\.io)\//;
+const MAX_POINTER_BYTES = 1024;
 const EMPTY = Buffer.alloc(0);
 
 export class ChangedFile {
@@ -64,19 +66,24 @@ export class ChangedFile {
       this.before ? classify(old) : "absent",
       this.after ? classify(current) : "absent",
     ] as const;
-    const readable = old && current && (before === "text" || after === "text");
+    const readable = old && current && [before, after].some((content) => content === "text" || content === "Git LFS");
     return { before, after, diff: readable ? diffLines(old, current) : undefined };
   });
 
   readonly lines = once(async (): Promise<ChangedLines | undefined> => {
-    const { diff } = await this.compare();
-    return diff && (diff.replaced ? multisetDifference(diff) : editedLines(diff));
+    const { before, after, diff } = await this.compare();
+    // A pointer's lines say nothing of the content that a checkout puts in its place.
+    if (after === "Git LFS" || (before === "Git LFS" && after !== "text")) return undefined;
+    const lines = diff && (diff.replaced ? multisetDifference(diff) : editedLines(diff));
+    if (!lines || after !== "binary" || !isUtf16(await this.bytes(this.after))) return lines;
+    return { ...lines, added: lines.added.map(({ number, text }) => ({ number, text: asciiOfUtf16(text) })) };
   });
 }
 
 export function classify(bytes: Buffer | undefined): Content {
   if (!bytes) return "oversized";
-  return bytes.subarray(0, SNIFFED_BYTES).includes(0) ? "binary" : "text";
+  if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return "binary";
+  return bytes.length <= MAX_POINTER_BYTES && LFS_POINTER.test(bytes.toString("latin1")) ? "Git LFS" : "text";
 }
 
 function editedLines({ offset, before, after, edits }: LineDiff): ChangedLines {

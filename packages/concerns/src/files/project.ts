@@ -60,12 +60,14 @@ function resolveFolders(root: string, settings: Settings): Project | { key: stri
   return { root, concernsDir, generatedDir };
 }
 
-/** `doc_dir` would otherwise leave the gate looking, silently, at an empty default folder. */
+/** `doc_dir`, or `docs_dir` below a table, would leave the gate looking, silently, at an empty default folder. */
 function misspelling(settings: Settings): { key: string; message: string } | undefined {
   const unset = Object.keys(DEFAULTS).filter((key) => !(key in settings));
   for (const [key, value] of Object.entries(settings)) {
     const hint = typeof value === "string" && didYouMean(key, unset);
     if (hint) return { key, message: `unknown key '${key}'.${hint}` };
+    const misplaced = unset.find((name) => typeof Object(value)[name] === "string");
+    if (misplaced) return { key: misplaced, message: `${misplaced} is under [${key}]. Move it above the first table.` };
   }
   return undefined;
 }

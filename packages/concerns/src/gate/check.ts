@@ -1,4 +1,5 @@
 /** The gate: evaluates the concerns of the merge base and of the head on a changeset, and says whether it is red. */
+import { LEDGER_FILE } from "../census/row";
 import { isRed, type Severity, type State } from "../files/concern";
 import type { DeltaSource, StructuralDelta } from "../files/delta";
 import { configPath } from "../files/project";
@@ -89,6 +90,7 @@ async function refuseUnknownProject(folder: string, { project, headFiles }: Chan
 async function judge(git: Git, change: Change, options: CheckOptions): Promise<CheckReport> {
   const { changeset } = change;
   const lifecycle = await readLifecycle(change);
+  refuseTrackedLedger(change);
   const verdicts = await readVerdicts(git, change);
   const { evaluated, notes } = await evaluateRoles(change, lifecycle.roles, options);
   const deltaSha = await changeset.deltaSha();
@@ -130,6 +132,14 @@ async function evaluateRoles(
     else notes.push(note("not_evaluated", role.concern.path, result.reason));
   }
   return { evaluated, notes };
+}
+
+/** Git overwrites an ignored file without a word, so once this landed, each checkout would lose its ledger. */
+function refuseTrackedLedger({ project, changeset }: Change): void {
+  const ledger = joinPath(project.generatedDir, LEDGER_FILE).toLowerCase();
+  const written = changeset.files.find((file) => file.after && file.path.toLowerCase().startsWith(ledger));
+  if (written)
+    throw new Refusal(`The changeset writes the ledger, ${written.path}. Untrack it with 'git rm --cached'.`);
 }
 
 /** Checking out a change that tracks the log would replace the logged failures with the change's own file. */

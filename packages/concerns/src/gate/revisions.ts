@@ -58,29 +58,13 @@ export async function resolveRevisions(git: Git, options: ChangeOptions): Promis
 async function findBase(git: Git, base: string | undefined): Promise<{ name: string; tip: Commit }> {
   for (const revision of base === undefined ? DEFAULT_BASES.map((ref) => `refs/${ref}`) : [base]) {
     const tip = await git.findCommit(revision);
-    if (!tip) continue;
-    await refuseShadowingTag(git, revision);
-    return { name: revision.replace(/^refs\/(heads|remotes)\//, ""), tip };
+    if (tip) return { name: revision.replace(/^refs\/(heads|remotes)\//, ""), tip };
   }
   if (base === undefined) throw new Refusal("There is no origin/HEAD, main or master. Name the base with --base.");
   const branch = /^(?:refs\/remotes\/)?origin\/([^~^]+)$/.exec(base)?.[1];
   const fetch = `Run 'git fetch origin ${branch}:refs/remotes/origin/${branch}'.`;
   const fix = branch ? fetch : `Check the name. If the clone is shallow: ${FETCH_HISTORY}`;
   throw new Refusal(`The base '${base}' is not a commit in this repository. ${fix}`);
-}
-
-/** Git tries a name as a tag before a branch, so pushing a tag called `origin/main` would move the base. */
-async function refuseShadowingTag(git: Git, revision: string): Promise<void> {
-  const name = revision.replace(/[~^].*/, "");
-  const refs = ["tags", "heads", "remotes"].map((kind) => `refs/${kind}/${name}`);
-  const ids = await Promise.all(refs.map((ref) => git.adapter.resolve(ref)));
-  const meanings = refs.filter((_, index) => ids[index]);
-  if (name.startsWith("refs/") && meanings.length > 0) {
-    throw new Refusal(`The ref ${meanings[0]} can be mistaken for the base, ${name}. Delete it.`);
-  }
-  if (new Set(ids.filter(Boolean)).size > 1) {
-    throw new Refusal(`The base '${name}' is ambiguous. Write it in full: ${meanings.join(" or ")}.`);
-  }
 }
 
 async function refuseDisagreement(git: Git, baseName: string, candidates: Commit[]): Promise<void> {

@@ -83,5 +83,5 @@ async function parentOf(store: Store, id: string | undefined, index: number): Pr
 
 function ifNotFound(error: unknown): undefined {
   if (hasCode(error, "NotFoundError")) return undefined;
-  throw error;
+  throw beyondEmbedded(`this repository (${error instanceof Error ? error.message : error}), which may be damaged`);
 }

@@ -2,6 +2,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, relative, resolve, sep } from "node:path";
 import { ifMissing, Refusal } from "../refusal";
+import { resolveUnambiguous } from "./names";
 import { type Commit, type Objects, parseObjects } from "./objects";
 import type { GitAdapter } from "./port";
 import { type Environment, GitNotFound } from "./program";
@@ -38,7 +39,7 @@ export class Git implements Repository {
   }
 
   async findCommit(revision: string): Promise<Commit | undefined> {
-    const id = await this.adapter.resolve(revision);
+    const id = await resolveUnambiguous(this.adapter, revision);
     return id === undefined ? undefined : this.objects.commit(id);
   }
 

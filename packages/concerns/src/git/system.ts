@@ -39,8 +39,9 @@ async function locate(git: GitProgram): Promise<string[]> {
 
 async function resolveCommit(git: GitProgram, revision: string): Promise<string | undefined> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
-  const [id] = linesOf((await tryGit(git, args)).stdout);
-  return id && /^[0-9a-f]+$/.test(id) ? id : undefined;
+  const { status, stdout } = await tryGit(git, args);
+  // For a range, git prints both ends and then fails. Taking the first would compare the head with itself.
+  return status === 0 ? /^[0-9a-f]+$/.exec(stdout.toString().trim())?.[0] : undefined;
 }
 
 function linesOf(output: Buffer): string[] {

@@ -9,7 +9,7 @@ import { ifMissing, Refusal } from "../refusal";
 import { fromRaw } from "../text";
 import { CatFile } from "./cat-file";
 import type { ReadObject, Uncommitted } from "./port";
-import { type GitProgram, runGit } from "./program";
+import { type GitProgram, runGit, tryGit } from "./program";
 
 export interface Checkout extends GitProgram {
   readonly index: string;
@@ -51,10 +51,22 @@ async function redirectWrites(checkout: Checkout, scratch: string): Promise<GitP
 async function stageEverything(git: GitProgram, ignored: string): Promise<void> {
   await revealHiddenFiles(git);
   await runGit(git, ["add", "--update", "--sparse"]);
-  const untracked = (await listFiles(git, "--others", "--exclude-standard"))
-    .filter((path) => !fromRaw(path).startsWith(`${ignored}/`))
-    .map((path) => path.replace(/\/$/, ""));
-  await updateIndex(git, ["--add", "--replace"], untracked);
+  const untracked = (await listFiles(git, "--others", "--exclude-standard")).filter(
+    (path) => !fromRaw(path).startsWith(`${ignored}/`),
+  );
+  for (const path of untracked) if (path.endsWith("/")) await refuseUnborn(git, fromRaw(path));
+  await updateIndex(
+    git,
+    ["--add", "--replace"],
+    untracked.map((path) => path.replace(/\/$/, "")),
+  );
+}
+
+/** Git lists a repository inside this one as a folder, and can store it only as a commit. */
+async function refuseUnborn(git: GitProgram, folder: string): Promise<void> {
+  const { status } = await tryGit(git, [`--git-dir=${folder}.git`, "rev-parse", "--verify", "--quiet", "HEAD"]);
+  if (status === 0) return;
+  throw new Refusal(`${folder} is a repository of its own with no commit. Ignore it, or remove its .git folder.`);
 }
 
 /** `assume-unchanged` and `skip-worktree` make git overlook edits. Only a file that is absent stays overlooked. */

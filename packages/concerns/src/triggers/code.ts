@@ -96,7 +96,8 @@ async function registerInstalledGrammars(astGrep: AstGrep): Promise<void> {
     try {
       grammars[language] = (await import(name)).default;
     } catch (error) {
-      if (!hasCode(error, "ERR_MODULE_NOT_FOUND")) throw error;
+      // A bundler may turn the import into a `require`, whose error has the second code.
+      if (!hasCode(error, "ERR_MODULE_NOT_FOUND", "MODULE_NOT_FOUND")) throw error;
     }
   }
   astGrep.registerDynamicLanguage(grammars);

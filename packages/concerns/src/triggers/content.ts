@@ -1,6 +1,6 @@
 /** The keys that read a file's content: `added`, `removed` and `code`. */
 import type { ChangedFile, Line } from "../diff/file";
-import { decode } from "../text";
+import { asciiOfUtf16, decode, isUtf16 } from "../text";
 import { findCode, languageOf } from "./code";
 import { type Finding, type Match, match } from "./match";
 import type { Predicate, Trigger } from "./trigger";
@@ -26,11 +26,13 @@ export async function matchContent(trigger: Trigger, file: ChangedFile): Promise
   return code?.length === 0 ? [] : (removed ?? []).concat(added ?? [], code ?? []);
 }
 
-/** Padding a file past the limit must not take it out of sight, so that fires. */
+/** Padding a file past the limit, or moving it to Git LFS, must not take it out of sight, so that fires. */
 async function whenUnreadable(file: ChangedFile): Promise<Finding> {
   const { before, after } = await file.compare();
-  if (before === "text") return [match("file", file.path, null, "grew past 16 MiB, and can no longer be scanned")];
-  return before === "oversized" || after === "oversized" ? "oversized" : "binary";
+  if (before !== "text")
+    return (["oversized", "Git LFS"] as const).find((why) => why === before || why === after) ?? "binary";
+  const fate = after === "oversized" ? "grew past 16 MiB" : "moved to Git LFS";
+  return [match("file", file.path, null, `${fate}, and can no longer be scanned`)];
 }
 
 function matchLines(kind: "added" | "removed", path: string, lines: readonly Line[], holds: Predicate): Match[] {
@@ -41,7 +43,7 @@ async function matchCode(file: ChangedFile, added: readonly Line[], patterns: re
   const [language, bytes] = [languageOf(file.path), await file.bytes(file.after)];
   if (added.length === 0 || !language || !bytes) return [];
   // A parser takes a NUL for the end of the file, or for an error that swallows what follows.
-  const source = decode(bytes).replaceAll("\0", " ");
+  const source = isUtf16(bytes) ? asciiOfUtf16(decode(bytes)) : decode(bytes).replaceAll("\0", " ");
   const addedLines = new Set(added.map((line) => line.number));
   return (await findCode({ path: file.path, language, source }, patterns))
     .filter(({ firstLine, lastLine }) => {

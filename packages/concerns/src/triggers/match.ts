@@ -12,7 +12,7 @@ export interface Match {
 /** A file that a line trigger would have read, and could not. */
 export interface Unscanned {
   readonly path: string;
-  readonly reason: "binary" | "oversized" | "symlink" | "submodule" | "unknown language";
+  readonly reason: "binary" | "oversized" | "Git LFS" | "symlink" | "submodule" | "unknown language";
 }
 
 /** What one trigger makes of one file: its matches, or why it could not look. */

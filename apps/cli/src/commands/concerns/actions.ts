@@ -61,12 +61,18 @@ type CheckFlags = concerns.ChangeOptions & {
 
 export function check(flags: Flags<CheckFlags>): Promise<void> {
   return inRepository({ ...flags, json: flags.json || flags.format === "json" }, async (repository) => {
-    const file = flags.delta;
-    const delta = file === undefined ? undefined : concerns.parseDelta(await readFile(file, "utf8"), file);
+    const delta = flags.delta === undefined ? undefined : await readDelta(flags.delta);
     const data = await concerns.checkConcerns(repository, { ...changeOf(flags), project: flags.project, delta });
     const exit = flags.check && data.red ? Exit.failed : Exit.passed;
     return { data, text: reports.formatCheck(data, flags.format), exit };
   });
+}
+
+async function readDelta(file: string): Promise<concerns.StructuralDelta> {
+  const text = await readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
+    throw new concerns.Refusal(`Cannot read ${file} (${error.code}). --delta names a JSON file.`);
+  });
+  return concerns.parseDelta(text, file);
 }
 
 export function diff(commit: string | undefined, flags: Flags<concerns.ChangeOptions>): Promise<void> {

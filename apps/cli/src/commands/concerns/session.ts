@@ -42,10 +42,6 @@ export async function inRepository(
 
 export function print(flags: CommonFlags, { data, text, exit = Exit.passed }: Outcome): void {
   process.exitCode = exit;
-  // A reader such as `head` may leave early. The exit code still stands.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
   process.stdout.write(flags.json ? formatJson(data) : text);
 }
 

@@ -14,6 +14,8 @@ export const chunksAsScripts: Plugin = {
         const { code } = await esbuild.transform(file.text, {
           format: "cjs",
           target: "node20",
+          minifyWhitespace: true,
+          lineLimit: 200,
           supported: { "dynamic-import": false },
           define: { "import.meta": "importMeta" },
         });

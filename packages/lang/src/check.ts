@@ -1,7 +1,7 @@
 /** The front end's phases, in order. */
 import { normalize } from "pathe";
 import { runChecks } from "./checks";
-import { withoutNoise } from "./diagnostics/noise";
+import { withoutEchoes, withoutNoise } from "./diagnostics/noise";
 import { type Diagnostic, Reporter } from "./diagnostics/reporter";
 import { inferEffects } from "./effects/infer";
 import { declare } from "./model/declare";
@@ -32,7 +32,7 @@ export function check(entry: string, files: Files): Checked {
   if (isWhole) runChecks(program, checking);
 
   const found = isWhole ? checking.diagnostics : withoutNoise(checking.diagnostics, loaded);
-  const diagnostics = inReadingOrder([...reading.diagnostics, ...found], program);
+  const diagnostics = withoutEchoes(inReadingOrder([...reading.diagnostics, ...found], program));
   return { program: { ...program, valid: reading.errorCount + checking.errorCount === 0 }, diagnostics };
 }
 

@@ -1,4 +1,5 @@
 /** `soma verify`: one report for all the programs at a path. */
+import { dirname, normalize } from "node:path";
 import { type Diagnostic, diagnosticToJson, findProjectFiles } from "@soma/lang";
 import { mergeReports, type Report, renderReport, type VerifyOptions, verify as verifyProgram } from "@soma/verify";
 import { Exit, type ExitCode } from "../exit";
@@ -16,7 +17,7 @@ interface Options {
 export async function verify(path: string | undefined, options: Options): Promise<ExitCode> {
   const entries = entriesAt(path);
   if (entries.length === 0) return notEvaluated(options);
-  warnOfIdleManifest(path ?? ".");
+  if (!entries.some((entry) => dirname(entry) === normalize(path ?? "."))) warnOfIdleManifest(path ?? ".");
   const report = await verifyAll(entries, { strict: options.strict, solver: options.solver ? undefined : false });
   const { ok, findings, errors } = report;
   if (options.json) {

@@ -32,7 +32,26 @@ const SOMA_FORMS: ReadonlyMap<string, string> = new Map([
   ["this", OWN_NAME],
   ["console", "`print(…)`"],
   ["typeof", "`type_of(x)`"],
+  ["is", "`a == b`, and `a == ()` for an absent value"],
+  ["as", "a conversion such as `to_int(x)`"],
+  ["new", "a value such as `map()`, `[]` or `Tag { field: 1 }`"],
+  ["pass", "an empty block, `{ }`"],
+  ["loop", "`while true { … }`"],
 ]);
+
+/** Words of Soma that other languages also use in the middle of an expression. */
+const SOMA_FORMS_OF_USES: ReadonlyMap<string, string> = new Map([
+  ["in", "`contains(xs, x)`, or `m.has(key)` for a Map"],
+  ["for", "`xs |> filter(x => …) |> map(x => …)`"],
+  ["await", "the call alone: it waits for its result"],
+]);
+
+/** For a word that the grammar does not expect where it stands. Says whether it was reported. */
+export function reportForeignUse(word: string, span: Span, reporter: Reporter): boolean {
+  const instead = SOMA_FORMS_OF_USES.get(word);
+  if (instead !== undefined) reporter.report("foreign-construct", span, { word, instead });
+  return instead !== undefined;
+}
 
 /** Reports the Soma form of `word`, and says whether it has one. */
 export function reportForeignWord(word: string, span: Span, reporter: Reporter): boolean {

@@ -2,6 +2,7 @@
 import type { Loaded } from "../project/imports";
 import type { Span } from "../source/source-file";
 import type { Parsed } from "../syntax/parse";
+import type { DiagnosticCode } from "./catalog";
 import type { Diagnostic } from "./reporter";
 
 /** Keeps the diagnostics that are true however the syntax errors get fixed. */
@@ -9,6 +10,24 @@ export function withoutNoise(diagnostics: readonly Diagnostic[], { modules, inco
   const damaged = modules.flatMap(damagedBodies);
   if (incomplete || damaged.includes(undefined)) return [];
   return diagnostics.filter(({ span }) => !damaged.some((body) => body?.file === span.file && holds(body, span.start)));
+}
+
+/** What is made of the rest of the line, as of `Error` in `throw new Error("…")`, depends on the first mistake. */
+const DERAILS_ITS_LINE: ReadonlySet<DiagnosticCode> = new Set([
+  "foreign-keyword",
+  "foreign-operator",
+  "unexpected-character",
+]);
+
+const TRUE_ANYWHERE: ReadonlySet<DiagnosticCode> = new Set([...DERAILS_ITS_LINE, "null-literal", "diagnostics-omitted"]);
+
+/** The diagnostics must be in reading order. */
+export function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  let derailed: Span | undefined;
+  return diagnostics.filter(({ code, span }) => {
+    if (DERAILS_ITS_LINE.has(code)) derailed = span.file.line(span.file.lineAt(span.start));
+    return TRUE_ANYWHERE.has(code) || derailed?.file !== span.file || !holds(derailed, span.start);
+  });
 }
 
 /** For each error, the code around it; `undefined` for one among declarations, which anything may depend on. */

@@ -37,6 +37,9 @@ export interface ReportOptions {
 /** Users' text in a message is cut to this many characters; the code frame shows the rest. */
 const MAX_ARGUMENT_LENGTH = 200;
 
+/** `«name»`, escaped: one character outside ASCII makes a bundle that holds this code twice as slow to load. */
+const PLACEHOLDER = /\xAB(\w+)\xBB/g;
+
 export class Reporter {
   readonly diagnostics: Diagnostic[] = [];
   readonly #counts: Record<Severity, number> = { error: 0, warning: 0 };
@@ -73,7 +76,7 @@ function describe(
   { related = [], misspelt }: ReportOptions,
 ): Diagnostic {
   const { severity, message, fix } = DIAGNOSTICS[code];
-  const fill = (template: string): string => template.replace(/«(\w+)»/g, (_, name) => shorten(String(values[name])));
+  const fill = (template: string): string => template.replace(PLACEHOLDER, (_, name) => shorten(String(values[name])));
   const near = misspelt && nearest(misspelt.word, misspelt.candidates);
   const suggestion = near === undefined ? "" : `Did you mean \`${near}\`? `;
   return { code, severity, message: fill(message), fix: suggestion + fill(fix), span, related };

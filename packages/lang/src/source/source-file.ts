@@ -39,10 +39,16 @@ export class SourceFile {
     return { file: this, start, end };
   }
 
+  /** How many blanks open the line that holds `offset`, up to a depth that nobody indents to. */
+  indentationAt(offset: number): number {
+    const { start } = this.line(this.lineAt(offset));
+    return this.text.slice(start, start + 200).search(/[^ \t]|$/);
+  }
+
   #starts(): number[] {
     if (this.#lineStarts) return this.#lineStarts;
     const starts = [this.text.startsWith(BYTE_ORDER_MARK) ? 1 : 0];
-    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    for (const { index } of this.text.matchAll(/\n|\r(?!\n)/g)) starts.push(index + 1);
     this.#lineStarts = starts;
     return starts;
   }
@@ -55,7 +61,7 @@ export function textOf(span: Span): string {
 /** The text of a span on one line, the same however the file was indented or saved. */
 export function oneLineTextOf(span: Span): string {
   return textOf(span)
-    .split("\n")
+    .split(/\r\n?|\n/)
     .map((line) => line.trim())
     .join(" ");
 }

@@ -43,6 +43,13 @@ export const HABIT_DIAGNOSTICS = {
     about: "This word belongs to another language.",
     example: inHandler("if true and false { print(1) }"),
   },
+  "foreign-construct": {
+    severity: "error",
+    message: "Soma does not use `«word»` in this way",
+    fix: "Write «instead».",
+    about: "The word is Soma's too, but it has no `x in xs`, no comprehensions and no `await` before a call.",
+    example: inHandler("return 1 in [1, 2]"),
+  },
   "foreign-operator": {
     severity: "error",
     message: "Soma has no `«operator»` here",

@@ -10,6 +10,8 @@ export interface Lexed {
   /** The last one has kind `end`. */
   readonly tokens: readonly Token[];
   readonly comments: readonly Span[];
+  /** The offsets of characters that were dropped. */
+  readonly dropped: readonly number[];
   /** Whether an unclosed string or comment, or too many errors, hid the rest of the text. */
   readonly truncated: boolean;
 }
@@ -20,9 +22,10 @@ const SYMBOL: TokenValue = { kind: "symbol", value: undefined };
 
 const BLANKS = /\s+/y;
 const ASCII_WORD = /\w+/y;
-const FOREIGN_LETTERS = /[\p{L}\p{M}\w]{1,200}/uy;
-const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.,:()[\]{}&|]/y;
-const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`/y;
+const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.,:()[\]{}&|^]/y;
+const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`|[\u2018\u201C][^\u2019\u201D\n]*[\u2019\u201D]/y;
+/** A lone CR ends a line in editors, so it must end a comment too: what follows it looks like code. */
+const REST_OF_LINE = /[^\r\n]*/y;
 const COMMENT_BRACKET = /\/\*|\*\//g;
 const QUOTE_OR_ESCAPE = /"|\\./gs;
 
@@ -33,6 +36,7 @@ const FOREIGN_OPERATORS: ReadonlyMap<string, { readonly instead: string; readonl
   ["&", { instead: "`&&`, or `band(a, b)` for bits", readAs: "&&" }],
   ["|", { instead: "`||`, `|>` for a pipe, or `bor(a, b)` for bits", readAs: "||" }],
   ["**", { instead: "`pow(a, b)`, or `ipow(a, b)` for Ints", readAs: "*" }],
+  ["^", { instead: "`pow(a, b)`, or `bxor(a, b)` for bits", readAs: "*" }],
   ["%=", { instead: "`x = x % y`", readAs: "=" }],
   ["++", { instead: "`x += 1`" }],
 ]);
@@ -45,6 +49,7 @@ class Lexer {
   readonly #text: string;
   readonly #tokens: Token[] = [];
   readonly #comments: Span[] = [];
+  readonly #dropped: number[] = [];
   #at = 0;
   #startsLine = true;
   #truncated = false;
@@ -63,7 +68,7 @@ class Lexer {
       else this.#scan();
     }
     this.#push({ kind: "end", value: undefined }, "", 0);
-    return { tokens: this.#tokens, comments: this.#comments, truncated: this.#truncated };
+    return { tokens: this.#tokens, comments: this.#comments, dropped: this.#dropped, truncated: this.#truncated };
   }
 
   #scan(): void {
@@ -79,15 +84,20 @@ class Lexer {
 
   #word(text: string): void {
     const next = this.#text.charAt(this.#at + text.length);
-    if (next > "~" && this.#match(FOREIGN_LETTERS).length > text.length) this.#foreignWord();
+    if (next > "~" && this.#foreignLetters().length > text.length) this.#foreignWord();
     else this.#push(RESERVED_WORDS.has(text) ? RESERVED : WORD, text);
   }
 
   /** Kept as one name, so that `café` gives one diagnostic. */
   #foreignWord(): void {
-    const text = this.#match(FOREIGN_LETTERS);
+    const text = this.#foreignLetters();
     this.#unexpected(this.#at + text.search(/\W/));
     this.#push(WORD, text);
+  }
+
+  /** The pattern is not a constant, since making it loads Unicode tables that most programs never need. */
+  #foreignLetters(): string {
+    return this.#match(/[\p{L}\p{M}\w]{1,200}/uy);
   }
 
   #number(): void {
@@ -144,8 +154,7 @@ class Lexer {
   }
 
   #lineComment(): void {
-    const lineEnd = this.#text.indexOf("\n", this.#at);
-    const comment = this.#text.slice(this.#at, lineEnd < 0 ? undefined : lineEnd).trimEnd();
+    const comment = this.#match(REST_OF_LINE).trimEnd();
     this.#comments.push(this.#span(comment.length));
     this.#at += comment.length;
   }
@@ -178,9 +187,10 @@ class Lexer {
     } else if (character === "#") {
       this.reporter.report("foreign-comment", this.#span(1), {});
       this.#lineComment();
-    } else if (this.#match(FOREIGN_LETTERS) !== "") {
+    } else if (this.#foreignLetters() !== "") {
       this.#foreignWord();
     } else {
+      this.#dropped.push(this.source.offsetOf(this.#at));
       this.#at += this.#unexpected(this.#at);
     }
   }
@@ -206,7 +216,7 @@ class Lexer {
   }
 
   #skip(length: number): void {
-    this.#startsLine ||= this.#text.slice(this.#at, this.#at + length).includes("\n");
+    this.#startsLine ||= /[\r\n]/.test(this.#text.slice(this.#at, this.#at + length));
     this.#at += length;
   }
 

@@ -62,6 +62,7 @@ function parseHandler(parser: Parser): syntax.HandlerSection {
   const { start } = parser.advance();
   const name = parser.name("the handler's name");
   const parameters = parseParameters(parser);
+  for (const parameter of parameters) parser.asVariable(parameter.name);
   if (parser.at("->") || (parser.at(":") && !parser.peek().startsLine)) {
     const arrow = parser.advance();
     const type = textOf(parseType(parser).span);

@@ -5,7 +5,7 @@
  * with a placeholder, and the enclosing list (see lists.ts) skips to a place where parsing makes sense again.
  */
 import type { DiagnosticCode } from "../../diagnostics/catalog";
-import { reportForeignWord } from "../../diagnostics/foreign-words";
+import { reportForeignUse, reportForeignWord } from "../../diagnostics/foreign-words";
 import type { DiagnosticArguments, Reporter } from "../../diagnostics/reporter";
 import { MAX_NESTING } from "../../limits";
 import type { SourceFile, Span } from "../../source/source-file";
@@ -31,7 +31,7 @@ export class Parser {
   /** Set by an error, cleared once a list has found its footing. */
   lost = false;
   /** The offsets at which the tree misses something that the text has or needs. */
-  readonly damage: number[] = [];
+  readonly damage: number[];
   readonly #tokens: readonly Token[];
   readonly #truncated: boolean;
   #index = 0;
@@ -45,7 +45,7 @@ export class Parser {
   ) {
     this.#tokens = lexed.tokens;
     this.#truncated = lexed.truncated;
-    if (lexed.truncated) this.damage.push(Infinity);
+    this.damage = [...lexed.dropped, ...(lexed.truncated ? [Infinity] : [])];
   }
 
   get token(): Token {
@@ -99,6 +99,12 @@ export class Parser {
     if (token.kind === "word" || isMisusedKeyword) return { text: token.text, span: this.spanOf(this.advance()) };
     this.expected(what);
     return { text: "", span: this.gap() };
+  }
+
+  /** `match` may name a field, a state or a handler, but as a variable it would read as the keyword. */
+  asVariable(name: Identifier): Identifier {
+    if (name.text === "match") this.report("reserved-word", name.span, { word: name.text });
+    return name;
   }
 
   spanOf({ start, end }: Token): Span {
@@ -196,8 +202,13 @@ export class Parser {
 
   /** In `if not done {` and `if a and b {` the real mistake is a word of another language. */
   #reportHabit(): boolean {
-    const suspects = this.token.startsLine ? [this.token] : [this.previous, this.token];
-    return suspects.some((token) => reportForeignWord(token.text, this.spanOf(token), this.reporter));
+    const { previous, token, reporter } = this;
+    const followsOnLine = !token.startsLine && token.kind !== "symbol";
+    return (
+      (followsOnLine && reportForeignWord(previous.text, this.spanOf(previous), reporter)) ||
+      (followsOnLine && reportForeignUse(token.text, this.spanOf(token), reporter)) ||
+      reportForeignWord(token.text, this.spanOf(token), reporter)
+    );
   }
 }
 

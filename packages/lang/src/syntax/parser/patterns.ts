@@ -16,7 +16,7 @@ function parsePattern(parser: Parser): Pattern {
   if (kind === "word") {
     const name = parser.name("a pattern");
     if (isCapitalised(text)) return parseVariant(parser, name);
-    return text === "_" ? { kind: "wildcard", span: name.span } : { kind: "binding", name, span: name.span };
+    return text === "_" ? { kind: "wildcard", span: name.span } : bindingOf(parser, name);
   }
   if (text === "{") {
     return { kind: "map", fields: parseList(parser, FIELDS, parseField), span: parser.spanFrom(start) };
@@ -48,7 +48,7 @@ function parseLiteralPattern(parser: Parser): Pattern {
     return { kind: "range", low: literal.value, high: parseSignedInteger(parser), span: parser.spanFrom(start) };
   }
   if (literal.kind === "string" && parser.eat("+")) {
-    const rest = parser.name("a name for the rest of the string");
+    const rest = parser.asVariable(parser.name("a name for the rest of the string"));
     return { kind: "prefix", prefix: literal.value, rest, span: parser.spanFrom(start) };
   }
   return { kind: "literal", literal, span: literal.span };
@@ -56,7 +56,11 @@ function parseLiteralPattern(parser: Parser): Pattern {
 
 function parseField(parser: Parser): FieldPattern {
   const name = parser.name("a field name");
-  return { name, pattern: parser.eat(":") ? parseSubpattern(parser) : { kind: "binding", name, span: name.span } };
+  return { name, pattern: parser.eat(":") ? parseSubpattern(parser) : bindingOf(parser, name) };
+}
+
+function bindingOf(parser: Parser, name: Identifier): Pattern {
+  return { kind: "binding", name: parser.asVariable(name), span: name.span };
 }
 
 function parseVariant(parser: Parser, first: Identifier): VariantPattern {

@@ -33,6 +33,8 @@ export function startsExpression({ kind, text }: Token): boolean {
 export function parsePrimary(parser: Parser): Expression {
   const { token } = parser;
   const { start } = token;
+  // A bracket here would be taken for a fresh start, and what follows it reported as another mistake.
+  if (parser.lost) return { kind: "invalid", span: parser.gap() };
   if (token.kind === "string") return parseString(parser, token);
   if (token.kind === "word") return atMatch(parser) ? parseMatch(parser) : parseNamed(parser);
   switch (token.text) {
@@ -60,7 +62,7 @@ function parseMistake(parser: Parser): Expression {
     skipGroup(parser);
     return { kind: "invalid", span: parser.spanFrom(token.start) };
   }
-  if (LIKELY_NAMES.has(token.text) && !token.startsLine) return parseNamed(parser);
+  if (LIKELY_NAMES.has(token.text) && (!token.startsLine || parser.peek().text === "=")) return parseNamed(parser);
   if (STATEMENT_WORDS.has(token.text) && ["->", "=>"].includes(parser.previous.text)) {
     parser.fail("statement-needs-braces", span, { word: token.text });
   } else {
@@ -90,7 +92,7 @@ function parseNamed(parser: Parser): Expression {
   if (isCapitalised(name.text)) {
     if (atRecordFields(parser)) return parseRecord(parser, name);
   } else if (parser.eat("=>")) {
-    return parseLambda(parser, name);
+    return parseLambda(parser, parser.asVariable(name));
   } else if (name.text === "f" && parser.token.kind === "string" && parser.token.start === name.span.end) {
     parser.report("foreign-string", name.span, {});
     return parsePrimary(parser);

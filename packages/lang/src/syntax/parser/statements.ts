@@ -1,8 +1,9 @@
 /** Blocks and statements. There is no terminator: a statement ends when the next token cannot extend it. */
 import { FUNCTION_KEYWORDS } from "../../diagnostics/foreign-words";
 import type { Assign, Block, Emit, Expression, For, Identifier, Require, Statement, While } from "../code";
+import type { Token } from "../lexer/token";
 import { parseArguments, parseExpression } from "./expressions";
-import { BRACES, parseList } from "./lists";
+import { BRACES, parseList, skipGroup } from "./lists";
 import { parseInteger } from "./literals";
 import type { Parser } from "./parser";
 import { parseIf, parsePrimary, startsExpression } from "./primaries";
@@ -18,10 +19,19 @@ const ASSIGNMENTS: ReadonlyMap<string, Assign["operator"]> = new Map([
 
 export function parseBlock(parser: Parser): Block {
   const { start } = parser.token;
-  if (parser.at(":")) parser.fail("colon-block", parser.spanOf(parser.token), {});
+  if (parser.at(":")) skipColonBlock(parser);
   if (parser.at("=")) parser.fail("foreign-operator", parser.spanOf(parser.token), { operator: "=", instead: "`==`" });
   const statements = parser.nested("free", () => parseList(parser, BRACES, parseStatement));
   return { kind: "block", statements, span: parser.spanFrom(start) };
+}
+
+/** A block in Python's style, which runs as far as the lines are indented more than its first. */
+function skipColonBlock(parser: Parser): void {
+  const indentation = parser.file.indentationAt(parser.token.start);
+  parser.fail("colon-block", parser.spanOf(parser.token), {});
+  const isInside = ({ startsLine, start }: Token): boolean =>
+    !startsLine || parser.file.indentationAt(start) > indentation;
+  while (!parser.atEnd && !parser.at("}") && isInside(parser.token)) skipGroup(parser);
 }
 
 export function parseStatement(parser: Parser): Statement {
@@ -66,9 +76,7 @@ export function parseLetName(parser: Parser): Identifier {
 }
 
 export function parseVariable(parser: Parser): Identifier {
-  const name = parser.name("a variable name");
-  if (name.text === "match") parser.report("reserved-word", name.span, { word: name.text });
-  return name;
+  return parser.asVariable(parser.name("a variable name"));
 }
 
 /** The statements that open with a word which may also be a variable. */
@@ -79,6 +87,10 @@ function parseWordStatement(parser: Parser): Statement | undefined {
   if (text === "ensure" && startsExpression(next) && next.text !== "[") {
     parser.advance();
     return { kind: "ensure", condition: parseExpression(parser), span: parser.spanFrom(start) };
+  }
+  if (text === "assert") {
+    const instead = "`require condition else Kind`; `assert` belongs in a test cell";
+    parser.fail("foreign-construct", parser.spanOf(parser.token), { word: text, instead });
   }
   if (FUNCTION_KEYWORDS.has(text) && next.kind === "word" && !next.startsLine && parser.peek(2).text === "(") {
     parser.fail("foreign-function", parser.spanOf(parser.token), { word: text });
@@ -148,6 +160,7 @@ function parseAssignmentOrExpression(parser: Parser): Statement {
   const value = parseExpression(parser);
   const span = parser.spanFrom(start);
   const place = placeOf(expression);
+  if (place) parser.asVariable(place.target);
   if (place) return { kind: "assign", ...place, operator, value, span };
   parser.report("invalid-assignment", expression.span, {});
   return { kind: "expression", expression: value, span };

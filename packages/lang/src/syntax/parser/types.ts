@@ -9,6 +9,9 @@ import type { Parser } from "./parser";
 export function parseType(parser: Parser): TypeExpression {
   const { text, span } = parser.name("a type");
   const isGeneric = isCapitalised(text) && parser.at("<");
+  if (isGeneric && parser.peek().text === ">") {
+    parser.report("unexpected-token", parser.spanOf(parser.peek()), { expected: "a type", found: "`>`" });
+  }
   const types = isGeneric ? parseList(parser, ANGLES, () => parser.nested("free", parseType)) : [];
   const name = !isCapitalised(text) && parser.eat(".") ? `${text}.${parser.name("a type").text}` : text;
   return { name, arguments: types, span: parser.spanFrom(span.start) };

@@ -19,7 +19,11 @@ const DERAILS_ITS_LINE: ReadonlySet<DiagnosticCode> = new Set([
   "unexpected-character",
 ]);
 
-const TRUE_ANYWHERE: ReadonlySet<DiagnosticCode> = new Set([...DERAILS_ITS_LINE, "null-literal", "diagnostics-omitted"]);
+const TRUE_ANYWHERE: ReadonlySet<DiagnosticCode> = new Set([
+  ...DERAILS_ITS_LINE,
+  "null-literal",
+  "diagnostics-omitted",
+]);
 
 /** The diagnostics must be in reading order. */
 export function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {

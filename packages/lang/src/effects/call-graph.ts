@@ -7,9 +7,10 @@ import type { Expression } from "../syntax/code";
 export function buildCallGraph(declarations: Declarations, bodies: readonly Body[]): Map<Body, readonly Body[]> {
   const invariants = invariantsBySlot(declarations);
   const guards = new Map(declarations.machines.map((machine) => [machine, guardsByTarget(machine)]));
+  const statusRules = new Map(declarations.machines.map((machine) => [machine, statusInvariantsOf(machine)]));
   const checksOf = ({ machine, to }: TransitionSite): Body[] => [
     ...(guards.get(machine)?.get(to) ?? []),
-    ...machine.cell.invariants.filter(({ uses }) => uses.has("status")).map(({ body }) => body),
+    ...(statusRules.get(machine) ?? []),
   ];
   const calleesOf = (body: Body): Body[] => [
     ...body.lambdas,
@@ -50,6 +51,10 @@ function invariantsBySlot({ cells }: Declarations): Map<Slot, Body[]> {
     for (const { guards, body } of cell.invariants) for (const slot of guards) append(bySlot, slot, body);
   }
   return bySlot;
+}
+
+function statusInvariantsOf({ cell }: Machine): Body[] {
+  return cell.invariants.filter(({ uses }) => uses.has("status")).map(({ body }) => body);
 }
 
 /** Under `undefined`, for a computed target, stand all of them. */

@@ -9,7 +9,7 @@ import { isDefined, namedCell, namedSlot } from "./names";
 import { recordAccess, resolveSlotMethod, slotMethodsOf } from "./slots";
 import {
   functionTarget,
-  handlersNamed,
+  handlerNamed,
   methodTarget,
   qualifiedTarget,
   reportMissingFunction,
@@ -92,7 +92,7 @@ export function recordCall(
 
 function resolveLambdaArgument(argument: Expression, context: Context): void {
   const isUnknownName = argument.kind === "name" && context.place !== "guard" && !isDefined(argument, context);
-  if (isUnknownName && (BUILTINS.has(argument.text) || handlersNamed(argument.text, context).length > 0)) {
+  if (isUnknownName && (BUILTINS.has(argument.text) || handlerNamed(argument.text, context))) {
     context.reporter.report("handler-as-value", argument.span, { name: argument.text });
   } else {
     resolveExpression(argument, context);

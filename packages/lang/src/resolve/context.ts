@@ -2,7 +2,7 @@
 import type { Reporter } from "../diagnostics/reporter";
 import type { Body, Resolution } from "../model/body";
 import type { Mutable } from "../model/mutable";
-import type { Cell, Declarations, Machine, Slot } from "../model/program";
+import type { Cell, Declarations, Handler, Machine, Slot } from "../model/program";
 import type { Scope } from "./scope";
 import type { GuardVariables } from "./transitions";
 
@@ -13,6 +13,8 @@ export interface ProgramContext {
   /** The first slot of each name, outside test cells. */
   readonly slotsByName: ReadonlyMap<string, Slot>;
   readonly guardVariables: Map<Machine, GuardVariables>;
+  /** Filled when a cell first calls a model. */
+  readonly tools: Map<Cell, readonly Handler[]>;
 }
 
 export interface Context extends ProgramContext {

@@ -1,9 +1,9 @@
 /** The handlers that run without being called by name: listeners, delegates, tools, and a horde's tasks. */
-import type { Cell, Handler } from "../model/program";
+import type { Handler } from "../model/program";
 import type { Expression } from "../syntax/code";
 import type { Context } from "./context";
 import { isDefined, namedCell } from "./names";
-import { handlersNamed } from "./targets";
+import { handlerNamed } from "./targets";
 
 /** The emitting cell listens too, unless the emitting handler is that very listener. */
 export function listenersOf(event: string, { declarations, cell, scope }: Context): readonly Handler[] {
@@ -19,7 +19,7 @@ export function dispatchesOf(builtin: string, args: readonly Expression[], conte
       return matchingHandlers(textOf(args[0]), textOf(args[1]), context);
     case "think":
     case "think_json":
-      return toolsOf(context.cell);
+      return toolsOf(context);
     case "vote":
       return referencedHandlers(args[0], context);
     case "horde":
@@ -34,7 +34,9 @@ export function isHandlerReference(expression: Expression, context: Context): bo
   if (expression.kind === "field")
     return namedCell(expression.receiver, context)?.handlers.has(expression.name.text) ?? false;
   return (
-    expression.kind === "name" && !isDefined(expression, context) && handlersNamed(expression.text, context).length > 0
+    expression.kind === "name" &&
+    !isDefined(expression, context) &&
+    handlerNamed(expression.text, context) !== undefined
   );
 }
 
@@ -43,7 +45,7 @@ function referencedHandlers(expression: Expression | undefined, context: Context
   if (second !== undefined) return matchingHandlers(first, second, context);
   return first === undefined
     ? matchingHandlers(undefined, undefined, context)
-    : handlersNamed(first, context).slice(0, 1);
+    : [handlerNamed(first, context) ?? []].flat();
 }
 
 function referenceText(expression: Expression | undefined, context: Context): string | undefined {
@@ -75,8 +77,12 @@ function matchingHandlers(cellName: string | undefined, name: string | undefined
     .flatMap((cell) => (name === undefined ? [...cell.handlers.values()] : (cell.handlers.get(name) ?? [])));
 }
 
-function toolsOf(cell: Cell): Handler[] {
-  return cell.face.flatMap((member) => (member.kind === "tool" ? (cell.handlers.get(member.name.text) ?? []) : []));
+function toolsOf({ cell, tools }: Context): readonly Handler[] {
+  const found =
+    tools.get(cell) ??
+    cell.face.flatMap((member) => (member.kind === "tool" ? (cell.handlers.get(member.name.text) ?? []) : []));
+  tools.set(cell, found);
+  return found;
 }
 
 function textOf(expression: Expression | undefined): string | undefined {

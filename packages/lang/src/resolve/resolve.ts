@@ -21,7 +21,14 @@ export function resolve(declarations: Declarations, reporter: Reporter): Resolut
     lambdas: new Map(),
   };
   const slotsByName = firstSlotOfEachName(declarations);
-  const program: ProgramContext = { declarations, tables, reporter, slotsByName, guardVariables: new Map() };
+  const program: ProgramContext = {
+    declarations,
+    tables,
+    reporter,
+    slotsByName,
+    guardVariables: new Map(),
+    tools: new Map(),
+  };
   // Guards come first: each call of `transition` passes them the variables that they turn out to read.
   for (const machine of declarations.machines) {
     for (const { guard } of machine.edges) if (guard) resolveBody([], contextOf(guard, program));

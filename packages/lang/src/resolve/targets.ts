@@ -21,20 +21,18 @@ export function functionTarget(name: Identifier, count: number, context: Context
 }
 
 function declaredTarget(name: string, count: number, context: Context): CallTarget | undefined {
-  const handlers = handlersNamed(name, context);
-  const outranksBuiltin = (handler: Handler): boolean => handler.cell === context.cell || context.place === "test-rule";
-  const preferred = handlers.find((handler) => outranksBuiltin(handler) && acceptsArguments(handler, count));
-  return handlerTarget(preferred) ?? builtinTarget(name) ?? handlerTarget(handlers[0]);
+  const preferred =
+    context.place === "test-rule" ? fittingHandler(name, count, context) : ownHandler(name, count, context);
+  return handlerTarget(preferred) ?? builtinTarget(name) ?? handlerTarget(handlerNamed(name, context));
 }
 
 /** `value.f(…)`: a method of the value, else the builtin, else a handler. */
 export function methodTarget(name: string, count: number, context: Context): CallTarget | undefined {
-  const handlers = handlersNamed(name, context);
-  const fitting = handlers.find((handler) => acceptsArguments(handler, count));
+  const fitting = fittingHandler(name, count, context);
   if (isValueMethod(name) && VALUE_METHODS[name] === count) {
     return { kind: "value-method", method: name, otherwise: handlerTarget(fitting) };
   }
-  return builtinTarget(name) ?? handlerTarget(fitting ?? handlers[0]);
+  return builtinTarget(name) ?? handlerTarget(fitting ?? handlerNamed(name, context));
 }
 
 export function qualifiedTarget(cell: Cell, name: Identifier, { reporter }: Context): CallTarget | undefined {
@@ -49,11 +47,19 @@ export function builtinTarget(name: string): CallTarget | undefined {
   return builtin && { kind: "builtin", builtin };
 }
 
-/** The current cell's first, then the others in declaration order. */
-export function handlersNamed(name: string, { cell, declarations }: Context): readonly Handler[] {
+/** The current cell's, else the first declared. */
+export function handlerNamed(name: string, { cell, declarations }: Context): Handler | undefined {
+  return cell.handlers.get(name) ?? declarations.handlersByName.get(name)?.[0];
+}
+
+function ownHandler(name: string, count: number, { cell }: Context): Handler | undefined {
   const own = cell.handlers.get(name);
-  const all = declarations.handlersByName.get(name) ?? [];
-  return own ? [own, ...all.filter((handler) => handler !== own)] : all;
+  return own && acceptsArguments(own, count) ? own : undefined;
+}
+
+function fittingHandler(name: string, count: number, context: Context): Handler | undefined {
+  const all = context.declarations.handlersByName.get(name);
+  return ownHandler(name, count, context) ?? all?.find((handler) => acceptsArguments(handler, count));
 }
 
 export function reportMissingFunction({ text: name, span }: Identifier, context: Context): void {

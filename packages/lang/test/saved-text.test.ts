@@ -1,0 +1,51 @@
+import { describe, expect, test } from "vitest";
+import { diagnosticToJson } from "../src";
+import { checked, findings, handler, printed } from "./support";
+import { shapeOf } from "./syntax/shape";
+
+const BROKEN = 'cell App { let\n  on run() {\n    // é\n    print("""\n      a {nobody}\n    """)\n    1;\n  }\n}\n';
+const MISSPELT = BROKEN.replace(" let", "");
+
+describe.each([
+  ["a byte order mark", (text: string) => `\uFEFF${text}`],
+  ["CRLF", (text: string) => text.replaceAll("\n", "\r\n")],
+  ["lone CRs", (text: string) => text.replaceAll("\n", "\r")],
+  ["no final line break", (text: string) => text.trimEnd()],
+])("a file with %s", (_, save) => {
+  test.each([BROKEN, MISSPELT])("gets the same diagnostics, printed and as data", (text) => {
+    expect(findings(text)).toHaveLength(2);
+    expect(printed(save(text))).toBe(printed(text));
+    expect(checked(save(text)).diagnostics.map(diagnosticToJson)).toEqual(
+      checked(text).diagnostics.map(diagnosticToJson),
+    );
+  });
+});
+
+test("CRLF reads as LF inside strings", () => {
+  expect(shapeOf('"a\r\nb" """\r\n  c\r\n  d\r\n  """ "\\r\r\n"')).toBe("‹a\nb›; ‹c\nd›; ‹\r\n›");
+});
+
+test.each([
+  ["accents", '"é"', 3, 3],
+  ["a combining accent", '"e\u0301"', 3, 4],
+  ["CJK", '"日本"', 6, 4],
+  ["an emoji", '"😀"', 4, 3],
+  ["a tab", '\t""', 6, 3],
+])("carets line up after %s, and columns count characters", (_, before, width, characters) => {
+  const [, place, , carets] = printed(handler(`${before}+nobody`)).split("\n");
+  expect(place).toBe(`  --> app.cell:3:${characters + 2}`);
+  expect(carets).toBe(`     | ${" ".repeat(width + 1)}^^^^^^`);
+});
+
+test("a frame is cut to the place in a long line, and holds nothing that a terminal would obey", () => {
+  const [, , line = "", carets = ""] = printed(handler(`"${"x".repeat(5000)}\x1b[2J\u202e" + nobody`)).split("\n");
+  expect(line).toMatch(/^ {3}3 \| …x{1,100}␛\[2J\uFFFD" \+ nobody$/);
+  expect(carets.indexOf("^")).toBe(line.indexOf("nobody"));
+});
+
+test.each([
+  ["Latin-1", Buffer.from("// é\ncell App { }", "latin1")],
+  ["UTF-16", Buffer.from("\uFEFFcell App { }", "utf16le")],
+])("a file in %s is refused as such", (_, bytes) => {
+  expect(checked(bytes.toString()).diagnostics.map(({ code }) => code)).toEqual(["file-not-utf8"]);
+});

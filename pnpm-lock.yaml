@@ -51,6 +51,9 @@ importers:
       '@soma/lang':
         specifier: workspace:*
         version: link:../../packages/lang
+      '@soma/llm':
+        specifier: workspace:*
+        version: link:../../packages/llm
       '@soma/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

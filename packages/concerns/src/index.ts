@@ -38,6 +38,7 @@ export type { Note } from "./gate/notes";
 export { type ChangeOptions, pullRequestBase } from "./gate/revisions";
 export { type OpenOptions, openRepository, type Repository } from "./git/repository";
 export { type Problem, Refusal } from "./refusal";
+export type { Judge, JudgeContext, JudgeRequest, JudgeSettings, OpenJudge, RubricAnswer } from "./rubric/judge";
 export {
   type CommitResult,
   type ConcernResult,

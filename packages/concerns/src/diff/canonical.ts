@@ -48,7 +48,7 @@ function quote(rawName: string): string {
   return escaped === rawName ? rawName : `"${escaped}"`;
 }
 
-function formatHunks(diff: LineDiff): string {
+export function formatHunks(diff: LineDiff): string {
   const hunks: [Edit, ...Edit[]][] = [];
   let previousEnd = Number.NEGATIVE_INFINITY;
   for (const edit of diff.edits) {

@@ -38,7 +38,7 @@ export async function generatedFile(disk: FileTree, project: Project, name: stri
 }
 
 /** Lists `generated_dir` in git's `info/exclude`, which hides it without a change to any tracked file. */
-export async function excludeGenerated({ git, project }: Workspace): Promise<void> {
+export async function excludeGenerated({ git, project }: Pick<Workspace, "git" | "project">): Promise<void> {
   const file = join(git.adapter.commonDir, "info", "exclude");
   const pattern = `/${project.generatedDir.replace(/[*?[\\]/g, "\\$&")}/`;
   const listed = (await readFile(file, "utf8").catch(ifMissing)) ?? "";

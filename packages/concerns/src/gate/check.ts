@@ -8,6 +8,8 @@ import { type RubricFailure, VERDICT_LOG, VerdictLog } from "../files/verdicts";
 import { generatedFile } from "../files/workspace";
 import { Git, gitOf, type Repository } from "../git/repository";
 import { orRefusal, Refusal } from "../refusal";
+import type { OpenJudge, RubricAnswer } from "../rubric/judge";
+import { applyRubric } from "../rubric/rubric";
 import { type Evaluation, Evaluator } from "../triggers/evaluate";
 import type { Match, Unscanned } from "../triggers/match";
 import { type Change, withChange } from "./change";
@@ -24,6 +26,8 @@ export interface CheckOptions extends ChangeOptions {
   readonly deltaSource?: DeltaSource;
   /** A delta from another tool, read in addition to the source's. */
   readonly delta?: StructuralDelta;
+  /** Puts the questions of gating concerns that fired to this judge, and logs its answers. */
+  readonly rubric?: OpenJudge;
 }
 
 export interface Fire {
@@ -37,8 +41,13 @@ export interface Fire {
   readonly gating: boolean;
   readonly red: boolean;
   readonly matches: readonly Match[];
-  /** The concern's questions, and the failed answers that the verdict log holds for this very change. */
-  readonly rubric: { readonly questions: readonly string[]; readonly failures: readonly RubricFailure[] };
+  readonly rubric: {
+    readonly questions: readonly string[];
+    /** For this very change: those in the verdict log, then those of this run. */
+    readonly failures: readonly RubricFailure[];
+    /** Present when a judge was asked in this run. */
+    readonly answers?: readonly RubricAnswer[];
+  };
   /** The concern's file and its Markdown body. */
   readonly path: string;
   readonly body: string;
@@ -77,7 +86,8 @@ export async function checkConcerns(repository: Repository, options: CheckOption
   }
   return withChange(git, options, async (change) => {
     if (options.project !== undefined) await refuseUnknownProject(git.folder, change);
-    return judge(git, change, options);
+    const report = await judge(git, change, options);
+    return options.rubric ? applyRubric(git, change, report, options.rubric) : report;
   });
 }
 
@@ -94,9 +104,11 @@ async function judge(git: Git, change: Change, options: CheckOptions): Promise<C
   const verdicts = await readVerdicts(git, change);
   const { evaluated, notes } = await evaluateRoles(change, lifecycle.roles, options);
   const deltaSha = await changeset.deltaSha();
+  const failuresOf = ({ concern }: Role): RubricFailure[] =>
+    verdicts.flatMap((log) => log.failures(concern.id, deltaSha));
   const fired = evaluated
     .filter(({ matches }) => matches.length > 0)
-    .map(({ role, matches }) => toFire(role, matches, verdicts?.failures(role.concern.id, deltaSha) ?? []));
+    .map(({ role, matches }) => toFire(role, matches, failuresOf(role)));
   const unscanned = new Map(evaluated.flatMap((result) => result.unscanned).map((file) => [file.path, file]));
   return {
     base: change.mergeBase.id,
@@ -143,16 +155,18 @@ function refuseTrackedLedger({ project, changeset }: Change): void {
 }
 
 /** Checking out a change that tracks the log would replace the logged failures with the change's own file. */
-async function readVerdicts(git: Git, { project, changeset, baseFiles }: Change): Promise<VerdictLog | undefined> {
+async function readVerdicts(git: Git, { project, changeset, baseFiles }: Change): Promise<VerdictLog[]> {
   const path = await generatedFile(diskTree(git.root), project, VERDICT_LOG);
   const touched = changeset.files.filter((file) => file.path.toLowerCase() === path.toLowerCase());
   if (touched.some((file) => file.after)) {
     throw new Refusal(`The changeset writes the verdict log, ${path}. Untrack it with 'git rm --cached'.`);
   }
   const deleted = touched.length > 0 ? await baseFiles.read(path) : undefined;
-  const log = deleted ? new VerdictLog(path, deleted) : await VerdictLog.read(git.root, path);
-  log?.refuseMalformed();
-  return log;
+  const logs = [deleted && new VerdictLog(path, deleted), await VerdictLog.read(git.root, path)].flatMap(
+    (log) => log ?? [],
+  );
+  for (const log of logs) log.refuseMalformed();
+  return logs;
 }
 
 function toFire({ concern, ...role }: Role, matches: readonly Match[], logged: RubricFailure[]): Fire {

@@ -4,6 +4,7 @@ import { printable } from "../text";
 import type { Match } from "../triggers/match";
 import { describeMatch, formatJson, page } from "./lines";
 import { standing, summaryLines, unscannedLines } from "./markdown";
+import { verdictLines } from "./rubric";
 
 type Level = "error" | "warning" | "note";
 
@@ -50,7 +51,7 @@ function sarifResult(fire: Fire, match: Match): object {
   return {
     ruleId: fire.id,
     level: levelOf(fire),
-    message: sarifMessage(headline(fire, match)),
+    message: sarifMessage([headline(fire, match), ...verdictLines(fire)].join("\n")),
     locations: [{ physicalLocation }],
     properties: { state, stateReason, version, gating },
   };
@@ -65,7 +66,8 @@ export function formatGithub(report: CheckReport): string {
   const fires = report.fired.flatMap((fire) =>
     fire.matches.map((match) => {
       const place = { file: match.path, line: lineInHead(match), title: fire.id };
-      return command(levelOf(fire), place, [headline(fire, match), ...fire.body.split("\n").filter(Boolean)]);
+      const body = fire.body.split("\n").filter(Boolean);
+      return command(levelOf(fire), place, [headline(fire, match), ...body, ...verdictLines(fire)]);
     }),
   );
   return page([

@@ -1,8 +1,9 @@
 /** A check as Markdown, for a terminal or a pull request. Text from the change stays inside code spans and blocks. */
 import type { CheckReport, Fire } from "../gate/check";
 import { ADDED, MODIFIED } from "../gate/lifecycle";
-import { count, printable, shortId } from "../text";
+import { printable, shortId } from "../text";
 import { matchLines, page } from "./lines";
+import { rubricSummary, verdictLines } from "./rubric";
 
 const SHOWN_UNSCANNED = 20;
 
@@ -36,12 +37,6 @@ export function summaryLines(report: CheckReport): string[] {
   ].map(printable);
 }
 
-function rubricSummary(fired: readonly Fire[]): string {
-  if (!fired.some((fire) => fire.gating)) return "vacuous (no gating concern fired)";
-  const failures = fired.flatMap((fire) => fire.rubric.failures).length;
-  return failures > 0 ? `${count(failures, "failure")} in the verdict log` : "not evaluated";
-}
-
 /** How a fire bears on the result, in brackets. */
 export function standing({ gating, red, severity, state, stateReason, version }: Fire): string {
   // A modified file's bytes are as new as an added file's, and the two carry the same mark.
@@ -59,17 +54,14 @@ function fireSections(fire: Fire): string[][] {
   // Only a concern that has landed may write Markdown.
   const landed = fire.version === "base" || !isUncertified(fire.stateReason);
   const body = fire.body === "" ? [] : fire.body.split("\n").map(printable);
-  const { questions, failures } = fire.rubric;
-  const failed = failures.map(
-    ({ question, reason }) => [question, reason].filter(Boolean).join(" ") || "no reason given",
-  );
+  const { questions, answers } = fire.rubric;
   return [
     [`## ${fire.id}: ${landed ? printable(fire.title) : codeSpan(printable(fire.title))}`],
     [standing(fire) + (!landed && fire.stateReason === MODIFIED ? ` This is the version ${MODIFIED}.` : "")],
     matchLines(fire.matches, codeSpan).map((line) => `- ${line}`),
     (landed || body.length === 0 ? body : codeBlock(body)).map((line) => `> ${line}`.trimEnd()),
-    fire.gating ? questions.map((question) => `- To review: ${printable(question)}`) : [],
-    failed.map((text) => `- Rubric failed: ${codeSpan(printable(text))}`),
+    fire.gating && !answers ? questions.map((question) => `- To review: ${printable(question)}`) : [],
+    verdictLines(fire, codeSpan).map((line) => `- ${line}`),
   ].filter((section) => section.length > 0);
 }
 

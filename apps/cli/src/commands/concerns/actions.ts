@@ -54,6 +54,7 @@ export function trial(id: string, flags: Flags<{ last?: number }>): Promise<void
 
 type CheckFlags = concerns.ChangeOptions & {
   check?: boolean;
+  rubric?: boolean;
   project?: string;
   delta?: string;
   format?: reports.CheckFormat;
@@ -62,7 +63,13 @@ type CheckFlags = concerns.ChangeOptions & {
 export function check(flags: Flags<CheckFlags>): Promise<void> {
   return inRepository({ ...flags, json: flags.json || flags.format === "json" }, async (repository) => {
     const delta = flags.delta === undefined ? undefined : await readDelta(flags.delta);
-    const data = await concerns.checkConcerns(repository, { ...changeOf(flags), project: flags.project, delta });
+    const rubric = flags.rubric ? (await import("./judge")).openJudge : undefined;
+    const data = await concerns.checkConcerns(repository, {
+      ...changeOf(flags),
+      project: flags.project,
+      delta,
+      rubric,
+    });
     const exit = flags.check && data.red ? Exit.failed : Exit.passed;
     return { data, text: reports.formatCheck(data, flags.format), exit };
   });

@@ -40,6 +40,7 @@ function addGate(concerns: Command): void {
     declare(concerns, "check", "evaluate the concerns on a changeset", "check --base origin/main --check"),
   )
     .option("--check", "exit 1 when a gating concern is red")
+    .option("--rubric", "ask a model the questions of the gating concerns that fired, and log its answers")
     .option("--project <folder>", "the project to check, from the repository root (default: the nearest soma.toml)")
     .option("--delta <file>", "a structural delta from another tool, for `structure` triggers")
     .addOption(

@@ -6,9 +6,10 @@ import { ROOT } from "../workspace";
 import { blocksOf, folder, foldersIn, read, tsx } from "./support";
 
 const PACKAGES = foldersIn("packages");
+const PAGES = [...PACKAGES.map((name) => [`packages/${name}/README.md`, name]), ["docs/providers.md", "runtime"]];
 
-test.each(PACKAGES)("the example in packages/%s/README.md runs", (name) => {
-  const example = blocksOf(read(`packages/${name}/README.md`)).find(({ language }) => language === "ts")?.text ?? "";
+test.each(PAGES)("the example in %s runs", (page, name) => {
+  const example = blocksOf(read(page)).find(({ language }) => language === "ts")?.text ?? "";
   expect(example).toContain(`from "@soma/${name}`);
 
   const project = folder({ "example.mts": example });

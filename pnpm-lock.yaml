@@ -161,9 +161,6 @@ importers:
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
-      csv-parse:
-        specifier: ^7.0.3
-        version: 7.0.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -1148,9 +1145,6 @@ packages:
     resolution: {integrity: sha512-ROmzCKrTnOwybPcJApAA6WBWij23HVfGVNKqqrZpuyZOHqK2CwHSvpGuyt/UNNvaIjEd8X5IFGp4Mh+Ie1IHJQ==}
     engines: {node: '>=0.8'}
     hasBin: true
-
-  csv-parse@7.0.3:
-    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -2416,8 +2410,6 @@ snapshots:
   convert-source-map@2.0.0: {}
 
   crc-32@1.2.2: {}
-
-  csv-parse@7.0.3: {}
 
   debug@4.4.3:
     dependencies:

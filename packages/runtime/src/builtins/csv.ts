@@ -1,6 +1,4 @@
 /** Tables as CSV and back. Quotes are what tell the String "7" from the Int 7. */
-import { CsvError, type Options, parse } from "csv-parse/sync";
-import { raise } from "../errors";
 import { display } from "../values/display";
 import { toJson } from "../values/json";
 import { checkListLength } from "../values/limits";
@@ -10,6 +8,7 @@ import { RecordMaker } from "../values/records";
 import { TextBuilder } from "../values/text";
 import { isList, type List, type Value } from "../values/value";
 import { type Argument, asList, asOptions, refuse } from "./arguments";
+import { type Cell, CsvReader } from "./csv-reader";
 import { asRow } from "./rows";
 
 export interface CsvOptions {
@@ -28,10 +27,8 @@ export function asCsvOptions(builtin: string, value: Argument): CsvOptions {
   return { raw, delimiter };
 }
 
-type Cell = string | { readonly quoted: string };
-
 export function fromCsv(text: string, { raw, delimiter }: CsvOptions): List {
-  const [header = [], ...lines] = parseLines(text, delimiter);
+  const [header = [], ...lines] = new CsvReader(text, delimiter).lines();
   checkListLength(lines.length);
   const keys = header.map(textOf);
   const read = raw ? textOf : typedValue;
@@ -40,26 +37,6 @@ export function fromCsv(text: string, { raw, delimiter }: CsvOptions): List {
     const values = keys.map((_, i) => read(cells[i] ?? ""));
     return records.make(keys, values);
   });
-}
-
-const TOLERANT: Options = {
-  bom: true,
-  record_delimiter: ["\r\n", "\n", "\r"],
-  relax_column_count: true,
-  relax_quotes: true,
-  skip_empty_lines: true,
-  trim: true,
-};
-
-function parseLines(text: string, delimiter: string): Cell[][] {
-  const markQuoted: Options["cast"] = (cell, { quoting }) => (quoting ? { quoted: cell } : cell);
-  try {
-    // Asking about each cell makes the parser several times slower.
-    return parse(text, { ...TOLERANT, delimiter, cast: text.includes('"') && markQuoted });
-  } catch (error) {
-    if (error instanceof CsvError) raise("type", `not valid CSV: ${error.message}`);
-    throw error;
-  }
 }
 
 function textOf(cell: Cell): string {

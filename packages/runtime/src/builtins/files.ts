@@ -1,6 +1,15 @@
 /** Builtins on the console and on files. A failure of the system is returned as `{error}`; a forbidden path raises. */
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { raise, SomaError } from "../errors";
 import { display } from "../values/display";
 import { checkTextLength } from "../values/limits";
@@ -79,14 +88,26 @@ function readText(file: string): string {
 const PROTECTED = /\.cell$|[/\\]soma\.(?:toml|lock)$|[/\\]\.soma_data(?:[/\\]|$)/iu;
 
 function write(place: Place, text: string): Value {
-  if (PROTECTED.test(place.absolute)) {
-    raise("path", `a program may not write '${place.written}': it is Soma's own source, settings or data`);
-  }
   return softly(place, (file) => {
+    if (PROTECTED.test(file) || PROTECTED.test(destinationOf(file))) {
+      raise("path", `a program may not write '${place.written}': it is Soma's own source, settings or data`);
+    }
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
     return true;
   });
+}
+
+/** Where a write would land once symbolic links are followed, even links to what does not exist yet. */
+function destinationOf(path: string): string {
+  // This throws for a cycle of links, so the recursion ends.
+  if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+  if (dirname(path) === path) return path;
+  const folder = destinationOf(dirname(path));
+  if (!lstatSync(path, { throwIfNoEntry: false })) return join(folder, basename(path));
+  const target = readlinkSync(path);
+  // Not `join`, which would cancel a `..` against a link that stands before it.
+  return destinationOf(isAbsolute(target) ? target : `${folder}${sep}${target}`);
 }
 
 function loadTemplate(place: Place, values: SomaMap): string {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -23,8 +23,21 @@ beforeAll(() => {
     "clean.csv": 'id,name\n1,"Ana, B"\n2,Zoë\n',
     "saved.csv": '\ufeffid,name\r\n\r\n1,"Ana, B"\r\n  \n2,Zoë',
     "huge.txt": "",
+    "main.cell": "cell A { }",
   };
   for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), content);
+  mkdirSync(join(folder, ".soma_data/deep"), { recursive: true });
+  const links = {
+    source: "main.cell",
+    data: ".soma_data",
+    deep: ".soma_data/deep",
+    unborn: "new.cell",
+    chain: "unborn",
+    around: "deep/../db",
+    loop: "loop",
+    harmless: "fresh.txt",
+  };
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(folder, path));
   truncateSync(join(folder, "huge.txt"), 400_000_004);
 });
 
@@ -51,6 +64,9 @@ describe("files", () => {
     write_file("sub/Soma.toml", 1) ⟶ raises path
     write_csv("soma.lock", []) ⟶ raises path
     write_file(".soma_data/soma.db", 1) ⟶ raises path
+    [try { write_file("source", 1) }.kind, read_file("source")] ⟶ ["path", "cell A { }"]
+    ["data/new/db", "unborn", "chain", "around"] |> map(p => try { write_file(p, 1) }.kind) ⟶ ["path", "path", "path", "path"]
+    [keys(write_file("loop", 1)), write_file("harmless", 1), read_file("fresh.txt")] ⟶ [["error"], true, "1"]
     [load_template("page.html", "name", "<b>"), load("page.html") == include("page.html")] ⟶ ["<p><b></p>{other}", true]
     load_template("missing.html") ⟶ raises type
     read_files("notes", 2) ⟶ [{"path": "notes/b.txt", "content": "B é"}, {"path": "notes/c.txt", "content": "C"}]
@@ -68,7 +84,9 @@ describe("CSV and words", () => {
     from_csv("a,b\n1\nNaN,5\" nail,3\n\"x\n\"\"y\",") ⟶ [{"a": 1, "b": ""}, {"a": "NaN", "b": "5\" nail"}, {"a": "x\n\"y", "b": ""}]
     from_csv("a\tb\tc\n1\t\t3", map("delimiter", "\t", "raw", true)) ⟶ [{"a": "1", "b": "", "c": "3"}]
     [from_csv(""), from_csv("a,b\n"), from_csv("a,b\n,\n")] ⟶ [[], [], [{"a": "", "b": ""}]]
-    from_csv("a\n\"open") ⟶ raises type
+    from_csv("a\r\n\"open") ⟶ raises type: not valid CSV: the quote that opens on line 2 is never closed
+    from_csv("a]b\r\"Big\" Al]\"]\"]", map("delimiter", "]")) ⟶ [{"a": "\"Big\" Al", "b": "]"}]
+    from_csv("a😀b\n😁😀2", map("delimiter", "😀")) ⟶ [{"a": "😁", "b": 2}]
     from_csv("a", map("header", false)) ⟶ raises type: from_csv() has no option 'header'; its options are raw, delimiter
     from_csv("a", map("delimiter", "")) ⟶ raises type
     [to_csv([map("a", "1", "b,", (), "c", [1, 2]), map("c", " x", "a", 1.0, "z", 9)]), to_csv([])] ⟶ ["a,\"b,\",c\n\"1\",,\"[1,2]\"\n1.0,,\" x\"\n", ""]

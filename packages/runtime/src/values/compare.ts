@@ -59,28 +59,52 @@ function mask(entries: List, test: (entry: number | bigint) => boolean): List {
 
 /** Being the same object is no shortcut: a value that holds NaN or a Function differs from itself. */
 export function equal(a: Value, b: Value): boolean {
-  if (typeof a !== "object" && typeof b !== "object") return a === b;
-  if (a === null || b === null) return a === b;
-  if (isNumber(a)) return isNumber(b) && holds("==", exact(a), exact(b));
-  if (isList(a)) return isList(b) && equalLists(a, b);
-  if (a instanceof SomaMap) return b instanceof SomaMap && equalMaps(a, b);
-  if (!(a instanceof Variant && b instanceof Variant)) return false;
-  return a.definition === b.definition && equal(a.payload, b.payload);
+  return typeof a !== "object" && typeof b !== "object" ? a === b : new Equality().holds(a, b);
 }
 
-function equalLists(a: List, b: List): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (!equal(a[i] as Value, b[i] as Value)) return false;
-  return true;
-}
+/** A pair that took fewer steps than this is compared again sooner than it is remembered. */
+const WORTH_REMEMBERING = 256;
 
-function equalMaps(a: SomaMap, b: SomaMap): boolean {
-  if (a.size !== b.size) return false;
-  for (const [key, position] of a.layout) {
-    const other = b.get(key);
-    if (other === undefined || !equal(a.cells[position] as Value, other)) return false;
+/** One comparison. It remembers equal parts, since `x = [x, x]` doubles the paths to them at every step. */
+class Equality {
+  private steps = 0;
+  private settled: Map<Value, Set<Value>> | undefined;
+
+  holds(a: Value, b: Value): boolean {
+    this.steps++;
+    if (a === null || b === null || (typeof a !== "object" && typeof b !== "object")) return a === b;
+    if (isNumber(a)) return isNumber(b) && holds("==", exact(a), exact(b));
+    if (this.settled?.get(a)?.has(b)) return true;
+    const before = this.steps;
+    if (!this.ofContents(a, b)) return false;
+    if (this.steps - before >= WORTH_REMEMBERING) {
+      this.settled ??= new Map();
+      this.settled.set(a, (this.settled.get(a) ?? new Set<Value>()).add(b));
+    }
+    return true;
   }
-  return true;
+
+  private ofContents(a: Value, b: Value): boolean {
+    if (isList(a)) return isList(b) && this.ofLists(a, b);
+    if (a instanceof SomaMap) return b instanceof SomaMap && this.ofMaps(a, b);
+    if (!(a instanceof Variant && b instanceof Variant)) return false;
+    return a.definition === b.definition && this.holds(a.payload, b.payload);
+  }
+
+  private ofLists(a: List, b: List): boolean {
+    if (a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!this.holds(a[i] as Value, b[i] as Value)) return false;
+    return true;
+  }
+
+  private ofMaps(a: SomaMap, b: SomaMap): boolean {
+    if (a.size !== b.size) return false;
+    for (const [key, position] of a.layout) {
+      const other = b.get(key);
+      if (other === undefined || !this.holds(a.cells[position] as Value, other)) return false;
+    }
+    return true;
+  }
 }
 
 export function condition(value: Value): boolean {

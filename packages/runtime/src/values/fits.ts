@@ -1,6 +1,7 @@
 /** The checks that need no declaration of the program: scalars, the contents of Lists and Maps, and what a slot can store. */
 import { describe, preview } from "./display";
 import { toDouble } from "./int";
+import { MAX_LIST_LENGTH } from "./limits";
 import { SomaMap } from "./map";
 import { type Fit, Misfit } from "./misfit";
 import { Float, isInt, isList, isNumber, Lambda, type List, type Value, Variant } from "./value";
@@ -88,15 +89,17 @@ export function fitEntries(
 
 const MAX_STORED_DEPTH = 100;
 
-/** What keeps a value out of storage, if anything does. */
-export function unstorable(value: Value, depth = 1): Misfit | undefined {
+/** What keeps a value out of storage, if anything does. A shared part counts each time, as it is stored each time. */
+export function unstorable(value: Value, depth = 1, seen = { elements: 0 }): Misfit | undefined {
   if (typeof value !== "object" || value === null || value instanceof Float) return undefined;
   const contents = value instanceof Variant ? (value.payload ?? []) : value;
   const items = contents instanceof SomaMap ? contents.cells : contents;
   if (!isList(items)) return misfit("a value that can be stored", value);
   if (depth > MAX_STORED_DEPTH) return new Misfit(`at most ${MAX_STORED_DEPTH} levels of nesting`, "a deeper value");
+  seen.elements += contents instanceof SomaMap ? contents.size : items.length;
+  if (seen.elements > MAX_LIST_LENGTH) return new Misfit("at most 10,000,000 elements in all", "a larger value");
   for (const item of items) {
-    const obstacle = unstorable(item, depth + 1);
+    const obstacle = unstorable(item, depth + 1, seen);
     if (obstacle) return obstacle;
   }
   return undefined;

@@ -23,6 +23,10 @@ describe("no alias is ever seen", () => {
     let g = [[0], [0]]  g[0][0] = 1  let row = g[0]  g[0][0] = 2  return [g, row] ⟶ [[[2], [0]], [1]]
     let g = [[[0]]]  g[0][0][0] = 1  let row = g[0]  g[0][0][0] = 2  g[0][0][0] = 3  row ⟶ [[1]]
     let g = [[0]]  g[0][0] = 1  let row = relayed(g)  g[0][0] = 2  row ⟶ [1]
+    let g = [[0]]  g[0][0] = 1  let row = (g ?? [])[0]  g[0][0] = 2  row ⟶ [1]
+    let g = [[[0]]]  g[0][0][0] = 1  let row = same((g[0] ?? []).get(0))  g[0][0][0] = 2  row ⟶ [1]
+    let a = [1]  a[0] = 2  a += if true { a[0] = 50  1 } else { 0 }  a ⟶ [3]
+    let g = [[[0]], [[0]]]  g[0][0][0] = 1  let i = 0  g[i + 1] = push(g[i + 0], 5)  g[0][0][0] = 2  g[1] ⟶ [[1], 5]
     let m = map("k", [0])  m.k[0] = 1  let all = m.values  m.k[0] = 2  all ⟶ [[1]]
     let a = [1]  a[0] = 2  let f = closure(a)  a[0] = 3  f(0) ⟶ [2]
     let a = [1]  a[0] = 2  return [a, if true { a[0] = 3  0 } else { 0 }, a] ⟶ [[2], 0, [3]]
@@ -53,8 +57,20 @@ describe("loops that build a value are linear", () => {
     let m = map()  for i in range(0, ${N}) { m[i] = 1 }  for i in range(0, ${N}) { m = without(m, i) }  m ⟶ {}
     let m = map()  for i in range(0, ${N}) { if all([i], k => m[k] == ()) { m[i] = 1 } }  len(m) ⟶ ${N}
     let m = map()  for i in range(0, ${N}) { let k = i % 2  m[k] = push(m[k] ?? [], i)  groups(m) }  2 * len(m[0]) ⟶ ${N}
+    let m = map()  for i in range(0, ${N}) { m["{abs(i % 2)}"] = push(m.get("{abs(i % 2)}") ?? [], i) }  2 * len(m[0]) ⟶ ${N}
     let g = [range(0, ${N})]  for i in range(1, ${N}) { g[0][i] = g[0][i - 1] + 1 }  g[0][-1] + 1 ⟶ ${N}
     let s = pad_left("", ${N}, "é😀")  let n = 0  for i in range(0, len(s)) { if s[i] != "" { n += 1 } }  n ⟶ ${N}
+  `;
+});
+
+describe("a value that holds one part 2^60 times", () => {
+  const DOUBLED = (name: string, leaf: string) =>
+    `let ${name} = ${leaf}  for i in range(0, 60) { ${name} = [${name}, ${name}] }`;
+  tableWith({ sections: "memory { kept: List }" })`
+    ${DOUBLED("a", "1")}  ${DOUBLED("b", "1.0")}  return [a == b, contains([a], b), [a, 1] == [b, 2]] ⟶ [true, true, false]
+    ${DOUBLED("a", "1")}  ${DOUBLED("b", "2")}  return [a, a] == [a, b] ⟶ false
+    ${DOUBLED("a", "0.0 / 0")}  a == a ⟶ false
+    ${DOUBLED("a", "1")}  kept.push(a) ⟶ raises type: slot 'kept': expected at most 10,000,000 elements in all, got a larger value
   `;
 });
 
@@ -80,6 +96,8 @@ const generated = fc.letrec<{ value: string; statement: string }>((tie) => {
     "$a[0][0]",
     "[[0, [1]], [2]]",
     "$n",
+    "($a ?? 0)[0]",
+    "($b[0] ?? 0)[0]",
   );
   return {
     value: fc.oneof(
@@ -126,7 +144,16 @@ const generated = fc.letrec<{ value: string; statement: string }>((tie) => {
       ),
     ),
     statement: fill(
-      ...["X = V", "X[I] = V", "X[I][J] = V", "X[0][0][I] = V", "X[I] += V", "X = push($X, V)", "X = with($X, I, V)"],
+      ...[
+        "X = V",
+        "X[I] = V",
+        "X[I][J] = V",
+        "X[0][0][I] = V",
+        "X[I] += V",
+        "X += V",
+        "X = push($X, V)",
+        "X = with($X, I, V)",
+      ],
       ...["X = without($X, I)", "X[I] = push($X[I] ?? [], V)", "X.k = with($X.k, I, V)", "X[0][1] = push($X[0][1], V)"],
       ...["for z in V { X[I] = z }", "for z in $X { X[0][I] = V  seen = push($seen, z) }", "seen = push($seen, V)"],
       ...[

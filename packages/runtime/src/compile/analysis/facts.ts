@@ -34,6 +34,16 @@ export class Facts {
     return this.builtinOf(site) === "range" ? site?.arguments : undefined;
   }
 
+  /** A read of one element. `.values` is not one: it gives away all of them. */
+  stepOf(node: syntax.Expression): { holder: syntax.Expression; key?: syntax.Expression | undefined } | undefined {
+    if (node.kind === "index") return { holder: node.receiver, key: node.index };
+    if (node.kind === "field") return node.name.text === "values" ? undefined : { holder: node.receiver };
+    const site = this.siteOf(node);
+    const isGet = site?.target.kind === "value-method" && site.target.method === "get" && !site.target.otherwise;
+    const [holder, key] = site?.arguments ?? [];
+    return holder && (isGet || this.builtinOf(site) === "nth") ? { holder, key } : undefined;
+  }
+
   /** Whether evaluating a node can change a variable. `if`, `match` and `try` put statements inside expressions. */
   assigns(root: CodeNode): boolean {
     let found = this.#assigns.get(root);

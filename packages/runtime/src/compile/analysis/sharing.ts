@@ -65,7 +65,7 @@ export class Sharing {
 
   /** The variable at the start of `x[i].f`. */
   rootOf(node: syntax.Expression): Local | undefined {
-    const step = this.#stepOf(node);
+    const step = this.facts.stepOf(node);
     return step ? this.rootOf(step.holder) : this.facts.localOf(node);
   }
 
@@ -87,25 +87,18 @@ export class Sharing {
 
   #visitAccess(node: syntax.Call | syntax.Field | syntax.Index, demand: Demand): void {
     const site = this.facts.siteOf(node);
-    const step = this.#stepOf(node);
+    const step = this.facts.stepOf(node);
     if (step) {
-      this.#use(node, this.rootOf(node), demand, ELEMENTS);
-      this.#visitOperands([step.holder, step.key], () => NOTHING);
+      const root = this.rootOf(node);
+      this.#use(node, root, demand, ELEMENTS);
+      // In `(x ?? [])[0]` no path says which variable the element is from, so the holder answers for it.
+      const ofHolder = root || demand === NOTHING ? NOTHING : ELEMENTS;
+      this.#visitOperands([step.holder, step.key], (index) => (index === 0 ? ofHolder : NOTHING));
     } else if (site) {
       this.#visitCall(site);
     } else {
       this.#visitOperands(childrenOf(node), () => (node.kind === "field" ? ELEMENTS : WHOLE));
     }
-  }
-
-  /** A read of one element. `.values` is not one: it gives away all of them. */
-  #stepOf(node: syntax.Expression): { holder: syntax.Expression; key?: syntax.Expression | undefined } | undefined {
-    if (node.kind === "index") return { holder: node.receiver, key: node.index };
-    if (node.kind === "field") return node.name.text === "values" ? undefined : { holder: node.receiver };
-    const site = this.facts.siteOf(node);
-    const isGet = site?.target.kind === "value-method" && site.target.method === "get" && !site.target.otherwise;
-    const [holder, key] = site?.arguments ?? [];
-    return holder && (isGet || this.facts.builtinOf(site) === "nth") ? { holder, key } : undefined;
   }
 
   #visitCall(site: CallSite): void {
@@ -140,6 +133,8 @@ export class Sharing {
     if (local && depth > 1) this.editedDeeply.add(local);
     // If it is not a List, `x = list(x, …)` puts the old value inside the new one.
     if (local && (update?.name === "list" || node.operator)) this.#keep(local, node.path.length > 0 ? ELEMENTS : WHOLE);
+    // `x += e` reads `x` first, and that value must survive an assignment in `e`.
+    if (node.operator && depth === 0 && this.facts.assigns(node.value)) this.#use(node.target, local, WHOLE, WHOLE);
     const operands = update ? [...node.path, update.current, ...update.arguments] : [...node.path, node.value];
     this.#visitOperands(operands, (index) => (index < depth ? NOTHING : WHOLE));
   }

@@ -50,18 +50,33 @@ function readsPlace(
 ): boolean {
   const step = path.at(-1);
   if (!step) return isSameValue(node, root, facts);
-  if (node.kind !== "field" && node.kind !== "index") return false;
-  const isSameStep =
-    node.kind === "index"
-      ? isSameValue(node.index, step, facts)
-      : step.kind === "string" && step.value === node.name.text;
-  return isSameStep && readsPlace(node.receiver, root, path.slice(0, -1), facts);
+  const read = facts.stepOf(node);
+  const isSameStep = read?.key
+    ? isSameValue(read.key, step, facts)
+    : node.kind === "field" && step.kind === "string" && step.value === node.name.text;
+  return read !== undefined && isSameStep && readsPlace(read.holder, root, path.slice(0, -1), facts);
 }
 
 /** Whether two expressions evidently have one value and no effect. */
 function isSameValue(a: syntax.Expression, b: syntax.Expression, facts: Facts): boolean {
   if (a.kind === "name") return facts.localOf(a) !== undefined && facts.localOf(a) === facts.localOf(b);
-  if (a.kind === "field")
-    return b.kind === "field" && a.name.text === b.name.text && isSameValue(a.receiver, b.receiver, facts);
-  return (a.kind === "string" || a.kind === "int") && b.kind === a.kind && a.value === b.value;
+  if (a.kind === "string" || a.kind === "int") return b.kind === a.kind && a.value === b.value;
+  const [first, second] = [recipeOf(a, facts), recipeOf(b, facts)];
+  if (!first || a.kind !== b.kind || first.length !== second?.length) return false;
+  return first.every((part, index) => {
+    const other = second[index];
+    return typeof part === "object" && typeof other === "object" ? isSameValue(part, other, facts) : part === other;
+  });
+}
+
+/** The words and operands that alone decide an expression's value; absent if more may play a part. */
+function recipeOf(node: syntax.Expression, facts: Facts): readonly (string | syntax.Expression)[] | undefined {
+  if (node.kind === "field") return [node.name.text, node.receiver];
+  if (node.kind === "index") return [node.receiver, node.index];
+  if (node.kind === "binary") return [node.operator, node.left, node.right];
+  if (node.kind === "template") return node.parts;
+  const site = facts.siteOf(node);
+  const name = facts.builtinOf(site);
+  const isPure = site?.target.kind === "builtin" && site.target.builtin.effects.length === 0;
+  return name && isPure ? [name, ...site.arguments] : undefined;
 }

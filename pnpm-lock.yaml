@@ -189,6 +189,9 @@ importers:
       '@soma/lang':
         specifier: workspace:*
         version: link:../packages/lang
+      '@soma/ledger':
+        specifier: workspace:*
+        version: link:../packages/ledger
       '@soma/runtime':
         specifier: workspace:*
         version: link:../packages/runtime

@@ -1,8 +1,10 @@
 /** `soma concerns census` with ten concerns: against `git log -p`, at ten times the commits, and on a long ledger. */
+import { createHash } from "node:crypto";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type CensusReport, initConcern, listTemplates, openRepository, takeCensus } from "@soma/concerns";
-import { buildRepo, GIT_ENV } from "../../test-repos/build";
+import { type CensusReport, type CensusRow, initConcern, listTemplates, openRepository, takeCensus } from "@soma/concerns";
+import { openLedger } from "@soma/ledger";
+import { buildRepo, GIT_ENV, type TestRepo } from "../../test-repos/build";
 import { largeHistory } from "../../test-repos/large";
 import { SOMA, scratchFolder } from "../workspace";
 import { compare, megabytes, nodeProcess, report, type Side, timeProcess } from "./harness";
@@ -12,7 +14,8 @@ const DAYS = 100;
 const COMMITS_A_DAY = 10;
 
 export async function benchCensus(): Promise<void> {
-  const root = await guardedHistory(10 * RANGE);
+  const history = await guardedHistory(10 * RANGE);
+  const { root } = history;
   const work = "census, 1,000 commits";
   const subject = census(root, { last: RANGE }, commitsAndCiEdits);
   const pair = { work, against: "git log -p", subject, baseline: gitLog(root), runs: 5, atMost: 3 };
@@ -29,7 +32,7 @@ export async function benchCensus(): Promise<void> {
   await compare({
     work: `census after ${DAYS} daily ones`,
     against: "the first",
-    subject: census(root, { last: RANGE, earlier: await dailyCensuses(root) }, commitsAndCiEdits),
+    subject: census(root, { last: RANGE, earlier: await dailyCensuses(history) }, commitsAndCiEdits),
     baseline: subject,
     runs: 5,
     atMost: 3,
@@ -37,26 +40,39 @@ export async function benchCensus(): Promise<void> {
 }
 
 /** Every starter and the blank concern, on a history that is packed as a clone's would be. */
-async function guardedHistory(commits: number): Promise<string> {
-  const { root, git } = buildRepo(scratchFolder(), largeHistory(commits));
-  git("repack", "-adfq");
-  const repository = await openRepository(root);
+async function guardedHistory(commits: number): Promise<TestRepo> {
+  const history = buildRepo(scratchFolder(), largeHistory(commits));
+  history.git("repack", "-adfq");
+  const repository = await openRepository(history.root);
   for (const { name } of listTemplates()) await initConcern(repository, name, { template: name });
   await initConcern(repository, "blank");
   await repository.close();
-  return root;
+  return history;
 }
 
-/** A `generated_dir` with one census a day, each over a range that has moved on a little. */
-async function dailyCensuses(root: string): Promise<string> {
-  const [generated, kept] = [join(root, ".soma"), scratchFolder()];
-  rmSync(generated, { recursive: true, force: true });
+/**
+ * A `generated_dir` with one census a day, each over a range that has moved on a little. Taking them would last
+ * minutes, so their rows are cut from one long census. The run that is timed re-derives every one.
+ */
+async function dailyCensuses({ root, git }: TestRepo): Promise<string> {
   const repository = await openRepository(root, { git: "system", env: GIT_ENV });
-  for (let day = DAYS; day > 0; day--)
-    await takeCensus(repository, { last: RANGE, ref: `HEAD~${day * COMMITS_A_DAY}` });
+  const { rows } = await takeCensus(repository, { last: RANGE + DAYS * COMMITS_A_DAY });
   await repository.close();
-  cpSync(generated, kept, { recursive: true });
-  return kept;
+  const [ids, generated] = [git("rev-list", "HEAD").split("\n"), scratchFolder()];
+  const ledger = openLedger<CensusRow>(join(generated, "concern-ledger.jsonl"));
+  for (let back = DAYS * COMMITS_A_DAY; back > 0; back -= COMMITS_A_DAY) {
+    await ledger.append(rows.map(({ prev: _prev, row_sha256: _hash, ...row }) => narrow(row, ids.slice(back, back + RANGE))));
+  }
+  return generated;
+}
+
+function narrow(row: CensusRow, ids: string[]): CensusRow {
+  const inRange = new Set(ids);
+  const fires = row.fires.filter(({ sha }) => inRange.has(sha));
+  const hash = `sha256:${createHash("sha256").update(ids.join("\n")).digest("hex")}`;
+  const rev_range = { ref: "HEAD", head: ids[0] ?? "", last: ids.length, commits: ids.length, hash };
+  const fired = fires.length;
+  return { ...row, rev_range, fires, fired, fired_unexpected: fired, not_evaluated: fired, never_fired: fired === 0 };
 }
 
 /** Each run starts from no ledger, or from a copy of the `earlier` one, all of which it must re-derive. */

@@ -105,6 +105,16 @@ describe("a concern file", () => {
 });
 
 it.each([
+  [SKIP, concern({ when: undefined }).replace("\n---", "\nwhen:\n  paths: “test/**”\n---"), /:6 .*a curly quote/],
+  [SKIP, concern({ when: undefined }).replace("\n---", "\nwhen:\n  added: \u00a0'a'\n---"), /:6 .*a no-break space/],
+  [SKIP, concern().replace("severity: ", "severity:\u00a0"), /:3 .*a no-break or zero-width space/],
+  [SKIP, concern().replaceAll("\n", "\r"), /:1 .*lines end in CR alone/],
+  ["docs/concerns/recall.yaml", "```yaml\nschemaVersion: 1\n```\n", /:1 .*a Markdown fence/],
+])("what a paste or an editor slipped into %s is named (%#)", async (path, text, message) => {
+  expect(await problemsOf({ [path]: text })).toEqual([expect.stringMatching(message)]);
+});
+
+it.each([
   ['docs_dir = "../out"', "soma.toml:1 [docs_dir] docs_dir must be a relative path"],
   ['\ngenerated_dir = "/tmp"', "soma.toml:2 [generated_dir] generated_dir must be a relative path"],
   ['generated_dir = ".git/x"', "inside the repository"],

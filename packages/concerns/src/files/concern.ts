@@ -96,6 +96,7 @@ export function activate(path: string, text: string): string | undefined {
 /** The document's source starts where the file does, so its offsets and lines are the file's. */
 function splitFile(path: string, text: string): { document: Document; body: string } | Problem {
   const opening = /^\s*---[ \t]*\r?\n/.exec(text)?.[0];
+  if (/^---\r(?!\n)/.test(text)) return fileProblem(path, "lines end in CR alone. Save the file with LF or CRLF.", 1);
   if (!opening) return fileProblem(path, "a concern begins with a '---' line and its front matter.", 1);
   const closing = /(?<=^|\n)---[ \t]*(\r?\n|$)/.exec(text.slice(opening.length));
   if (!closing) return fileProblem(path, "the front matter is not closed. End it with a '---' line.", 1);

@@ -52,11 +52,7 @@ export class Document {
       return new Document(path, source);
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const advice = "Indent with spaces, and put globs, patterns and text with a colon in single quotes.";
-      const message = path.endsWith(".json")
-        ? `invalid JSON: ${error.reason}.`
-        : `invalid YAML: ${error.reason}. ${advice}`;
-      return fileProblem(path, message, error.mark ? error.mark.line + 1 : null);
+      return syntaxProblem(path, source, error);
     }
   }
 
@@ -104,6 +100,23 @@ export class Document {
     const subject = keyOf(instancePath) ?? "the top level";
     return this.problem(instancePath, `${subject} must be ${parentSchema?.description}${found}.${hint}`);
   }
+}
+
+/** What an editor does not show, or a paste brings along. The parser's own reason for these points elsewhere. */
+const SLIPS = [
+  [/^ *```/m, "this is a Markdown fence. Remove it"],
+  [/^[ -]*[\w"]*:?[\u00a0\u200b]/m, "this line has a no-break or zero-width space. Retype it with plain spaces"],
+] as const;
+
+function syntaxProblem(path: string, source: string, error: YAMLException): Problem {
+  const format = path.endsWith(".json") ? "JSON" : "YAML";
+  for (const [slip, cause] of SLIPS) {
+    const at = source.search(slip);
+    if (at >= 0) return fileProblem(path, `invalid ${format}: ${cause}.`, source.slice(0, at).split("\n").length);
+  }
+  const advice = " Indent with spaces, and put globs, patterns and text with a colon in single quotes.";
+  const message = `invalid ${format}: ${error.reason}.${format === "YAML" ? advice : ""}`;
+  return fileProblem(path, message, error.mark ? error.mark.line + 1 : null);
 }
 
 function escapeKey(key: string): string {

@@ -25,6 +25,10 @@ export interface Trigger {
 /** Hears of each value that does not compile, by its JSON Pointer. */
 export type Complain = (pointer: string, message: string) => void;
 
+/** As pasted from a web page or a word processor. YAML takes the quotes for part of the value, which never matches. */
+const MISQUOTED = /^[\u00a0\u200b]|^[‘“].*[’”]$/;
+const REQUOTE = "begins with a curly quote or a no-break space. Retype it, in straight quotes";
+
 export function compileTriggers(when: OneOrMany<TriggerSource>, complain: Complain): Trigger[] {
   return itemsOf(when, "/when").map(([source, pointer]) => compileTrigger(source, pointer, complain));
 }
@@ -34,7 +38,7 @@ function compileTrigger(source: TriggerSource, pointer: string, complain: Compla
     const values = source[key];
     if (values === undefined) return undefined;
     const predicates = itemsOf(values, `${pointer}/${key}`).flatMap(([text, place]) => {
-      const compiled = compile(text);
+      const compiled = MISQUOTED.test(text) ? REQUOTE : compile(text);
       if (typeof compiled !== "string") return [compiled];
       complain(place, `${key}: '${text}' ${compiled}.`);
       return [];

@@ -14,7 +14,7 @@ export interface HistoryOptions {
 }
 
 /** Enough commits at once for git to read ahead while this process diffs, and few enough to bound memory. */
-const IN_FLIGHT = 16;
+const IN_FLIGHT = 32;
 
 /** The results keep the order of `items`, and so does the choice of error when several fail. */
 export async function mapCommits<Item, Result>(

@@ -26,7 +26,7 @@ export interface Note {
 export async function gateNotes(git: Git, change: Change, lifecycle: Lifecycle): Promise<Note[]> {
   const { base, head, headSettings, roles } = lifecycle;
   const problems = headSettings ? [headSettings, ...head.problems] : head.problems;
-  const idle = "No concern is active at the merge base, so nothing can make this check red.";
+  const idle = `No concern in ${base.folder} is active at the merge base, so nothing can make this check red.`;
   return [
     ...problems.map((problem) => note("invalid", problem.path, describeProblem(problem))),
     ...concernsOf(head).flatMap((concern) => concernNotes(concern, base)),

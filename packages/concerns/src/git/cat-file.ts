@@ -20,14 +20,17 @@ export class CatFile {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #closed: Promise<void>;
   readonly #waiting: Request[] = [];
+  readonly #buffered: boolean;
   #unsent = "";
   #header = "";
   #body: Body | undefined;
   #failure: Error | undefined;
 
-  constructor(program: GitProgram) {
+  /** `buffered` needs git 2.36. Without it git writes three times for each object, and each write wakes Node. */
+  constructor(program: GitProgram, buffered = false) {
     let stderr = "";
-    this.#child = startGit(program, ["cat-file", "--batch"]);
+    this.#buffered = buffered;
+    this.#child = startGit(program, ["cat-file", ...(buffered ? ["--batch-command", "--buffer"] : ["--batch"])]);
     this.#child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#child.stderr.on("data", (chunk: Buffer) => {
       stderr += chunk;
@@ -44,7 +47,7 @@ export class CatFile {
       if (this.#failure) return reject(this.#failure);
       if (this.#waiting.push({ resolve, reject }) === 1) this.#keepAlive(true);
       if (this.#unsent === "") setImmediate(() => this.#send());
-      this.#unsent += `${id}\n`;
+      this.#unsent += this.#buffered ? `contents ${id}\n` : `${id}\n`;
     });
 
   async close(): Promise<void> {
@@ -54,7 +57,7 @@ export class CatFile {
   }
 
   #send(): void {
-    this.#child.stdin.write(this.#unsent);
+    this.#child.stdin.write(this.#buffered ? `${this.#unsent}flush\n` : this.#unsent);
     this.#unsent = "";
   }
 

@@ -10,10 +10,11 @@ import { withUncommitted } from "./uncommitted";
 export async function openSystem(folder: string, env: Environment): Promise<GitAdapter> {
   // Left to search from a subfolder, git would accept a `HEAD`, `objects` and `refs` that a change committed there.
   const start = (await findRoot(folder)) ?? folder;
-  const [top = "", commonDir = "", index = "", objects = ""] = await locate({ cwd: start, env });
+  const [paths, buffered] = await Promise.all([locate({ cwd: start, env }), canBuffer({ cwd: start, env })]);
+  const [top = "", commonDir = "", index = "", objects = ""] = paths;
   const root = await realpath(top);
   const git = { cwd: root, env };
-  const catFile = new CatFile(git);
+  const catFile = new CatFile(git, buffered);
   return {
     root,
     commonDir,
@@ -35,6 +36,10 @@ async function locate(git: GitProgram): Promise<string[]> {
   if (status === 0) return linesOf(stdout).map((path) => resolve(git.cwd, path));
   if (/not a git repository \(|must be run in a work tree/.test(stderr)) throw notARepository(git.cwd);
   throw gitFailure("rev-parse", stderr);
+}
+
+async function canBuffer(git: GitProgram): Promise<boolean> {
+  return (await tryGit(git, ["cat-file", "--batch-command", "--buffer"])).status === 0;
 }
 
 async function resolveCommit(git: GitProgram, revision: string): Promise<string | undefined> {

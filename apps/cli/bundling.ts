@@ -46,7 +46,7 @@ export async function addLauncher(): Promise<void> {
   const entry = { soma: "src/launch.ts" };
   await build({ config: false, entry, format: "cjs", target: "node20", outExtension: () => ({ js: ".js" }) });
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  for (const command of [["check"], ["verify", "--no-solver"], ["test"]]) {
+  for (const command of [["check"], ["verify", "--no-solver"], ["test"], ["concerns", "templates"]]) {
     execFileSync(process.execPath, ["-", ...command], { cwd: "starter", input: REHEARSAL, env: {} });
   }
 }

@@ -2,7 +2,14 @@
 import { createHash } from "node:crypto";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type CensusReport, type CensusRow, initConcern, listTemplates, openRepository, takeCensus } from "@soma/concerns";
+import {
+  type CensusReport,
+  type CensusRow,
+  initConcern,
+  listTemplates,
+  openRepository,
+  takeCensus,
+} from "@soma/concerns";
 import { openLedger } from "@soma/ledger";
 import { buildRepo, GIT_ENV, type TestRepo } from "../../test-repos/build";
 import { largeHistory } from "../../test-repos/large";
@@ -61,7 +68,9 @@ async function dailyCensuses({ root, git }: TestRepo): Promise<string> {
   const [ids, generated] = [git("rev-list", "HEAD").split("\n"), scratchFolder()];
   const ledger = openLedger<CensusRow>(join(generated, "concern-ledger.jsonl"));
   for (let back = DAYS * COMMITS_A_DAY; back > 0; back -= COMMITS_A_DAY) {
-    await ledger.append(rows.map(({ prev: _prev, row_sha256: _hash, ...row }) => narrow(row, ids.slice(back, back + RANGE))));
+    await ledger.append(
+      rows.map(({ prev: _prev, row_sha256: _hash, ...row }) => narrow(row, ids.slice(back, back + RANGE))),
+    );
   }
   return generated;
 }

@@ -184,6 +184,7 @@ describe("verification", () => {
     const forgeries = {
       ...Object.fromEntries(counts.map((field) => [field, 9])),
       schema: "v2",
+      ts: "yesterday",
       state: "shadow",
       severity: "info",
       never_fired: true,

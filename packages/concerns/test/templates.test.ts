@@ -78,6 +78,8 @@ const CASES = {
     ["soma.toml", 'docs_dir = "docs"\n', "\n", true],
     ["api/soma.toml", "", null, true],
     ["examples/new/soma.toml", null, "[verify]\n", false],
+    ["test/.gitattributes", null, "none.js working-tree-encoding=UTF-16LE\n", true],
+    [".gitattributes", null, "*.png binary\n", false],
     ["docs/concerns/new.md", null, concern(), false],
   ],
 };

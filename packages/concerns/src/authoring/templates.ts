@@ -170,7 +170,10 @@ export const TEMPLATES: readonly TemplateText[] = [
   - paths: '**/soma.toml'
     added: '\b(docs|generated)_dir\b'
   - paths: '**/soma.toml'
-    removed: '\b(docs|generated)_dir\b'`,
+    removed: '\b(docs|generated)_dir\b'
+  # With these, a checkout holds other text than the commit does, and triggers read the commit.
+  - paths: '**/.gitattributes'
+    added: '\b(working-tree-encoding|filter)='`,
     question: "Will the gate stop everything that it stopped before?",
     body: "Weakening the gate in one change clears the way for the next. Have a second person approve this one.",
   },

@@ -116,7 +116,8 @@ const COUNTS = "fired fired_expected fired_unexpected rubric_pass rubric_fail no
 const validate = validatorOf({
   ...all({
     schema: { const: ROW_SCHEMA },
-    ...Object.fromEntries(["ts", "concern_id", "concern_sha256", "state", "severity"].map((field) => [field, text])),
+    ts: { type: "string", pattern: "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z$" },
+    ...Object.fromEntries(["concern_id", "concern_sha256", "state", "severity"].map((field) => [field, text])),
     ...Object.fromEntries(COUNTS.map((field) => [field, amount])),
     rev_range: all({
       ref: text,

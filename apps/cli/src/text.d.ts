@@ -1,4 +1,4 @@
-// The bundler includes the starter project's files as text.
+/** The bundler includes the starter project's files as text. */
 declare module "*.cell" {
   const text: string;
   export default text;

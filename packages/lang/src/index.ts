@@ -1,3 +1,4 @@
+/** The front end: `check`, the program that it gives, and the tables that describe the language. */
 export { type Builtin, type BuiltinEffect, type BuiltinForm, takesArguments } from "./builtins/builtin";
 export { BUILTINS } from "./builtins/table";
 export { type Checked, check } from "./check";

@@ -1,3 +1,4 @@
+/** Runs a checked program: its handlers, its stored data and its test cells. */
 export { SomaError } from "./errors";
 export type { Host } from "./host";
 export type { PlainValue } from "./interop";

@@ -1,3 +1,4 @@
+/** `soma check`: the errors and warnings of all the programs at a path. */
 import { diagnosticToJson } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics, withoutRepeats } from "../load";

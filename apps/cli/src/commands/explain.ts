@@ -1,3 +1,4 @@
+/** `soma explain`: what a diagnostic means, shown on its example. */
 import { DIAGNOSTIC_AREAS, type Explanation, explainDiagnostic, nearest, renderDiagnostic } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
 import { coloursFor, print, printJson, Refusal } from "../output";

@@ -1,3 +1,4 @@
+/** `soma init`: writes the starter project. */
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findEntry } from "@soma/lang";

@@ -1,3 +1,4 @@
+/** `soma run`: one call of a handler, on the project's stored data. */
 import { findEntry } from "@soma/lang";
 import { openRuntime, type Runtime, SomaError, sqlite } from "@soma/runtime";
 import { auditAtStart } from "@soma/runtime/hosting";

@@ -1,3 +1,4 @@
+/** `soma test`: runs the test cells at a path, and reports each rule that fails. */
 import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Program, printable } from "@soma/lang";
 import { type RuleResult, runTests } from "@soma/runtime";
 import { Exit, type ExitCode } from "../exit";
@@ -72,10 +73,12 @@ function printResults(results: readonly RuleResult[], verbose: boolean): void {
 }
 
 function explanation({ location, message, left, right, raised }: RuleResult): string[] {
+  const origin = raised?.location;
+  const isElsewhere = origin && (origin.file !== location.file || origin.line !== location.line);
   return [
     `${placeOf(location)}: ${message}`,
     ...(left === undefined ? [] : [`left:  ${left}`, `right: ${right}`]),
-    ...(raised?.location && raised.location.line !== location.line ? [`raised at ${placeOf(raised.location)}`] : []),
+    ...(isElsewhere ? [`raised at ${placeOf(origin)}`] : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+/** The width of text on screen, by which carets and diagrams line up. */
 import { eastAsianWidth } from "get-east-asian-width";
 
 /** How wide a terminal shows text: accents take no column of their own, and CJK and emoji take two. */

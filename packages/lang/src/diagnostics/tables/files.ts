@@ -1,3 +1,4 @@
+/** Diagnostics about finding and reading files. */
 import { type DiagnosticTable, inCell } from "../definition";
 
 export const FILE_DIAGNOSTICS = {

@@ -1,3 +1,4 @@
+/** Diagnostics that give the Soma form of what other languages write. */
 import { type DiagnosticTable, inCell, inHandler } from "../definition";
 
 export const HABIT_DIAGNOSTICS = {

@@ -1,3 +1,4 @@
+/** Diagnostics of name resolution. */
 import { type DiagnosticTable, inCell, inHandler } from "../definition";
 
 export const NAME_DIAGNOSTICS = {

@@ -1,3 +1,4 @@
+/** Diagnostics of the lexer and the parser. */
 import { type DiagnosticTable, inCell, inHandler } from "../definition";
 
 export const SYNTAX_DIAGNOSTICS = {

@@ -1,3 +1,4 @@
+/** Tokens, and the words that are never names. */
 import type { MappedText } from "./mapped-text";
 
 interface Placed {

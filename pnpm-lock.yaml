@@ -168,6 +168,9 @@ importers:
         specifier: ^2.10.0
         version: 2.10.0
     devDependencies:
+      '@soma/llm':
+        specifier: workspace:*
+        version: link:../llm
       '@types/better-sqlite3':
         specifier: ^7.6.13
         version: 7.6.13

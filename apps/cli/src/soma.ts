@@ -55,7 +55,7 @@ soma
   .argument("[path]", "a .cell file or a folder", ".")
   .option("--json", "print one record for each rule")
   .option("--verbose", "list the rules that pass, too")
-  .option("--live", "let HTTP calls that no mock scripts leave the process")
+  .option("--live", "let HTTP and model calls that no mock scripts leave the process")
   .addHelpText("after", examples("soma test", "soma test app.cell --json"))
   .action(async (path, options) => {
     process.exitCode = await (await import("./commands/test")).test(path, options);

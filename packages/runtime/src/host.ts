@@ -2,6 +2,8 @@
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
+export type Approval = "approved" | "auto_approved" | "refused" | "unanswered";
+
 export interface Host {
   /** Milliseconds since 1970. */
   now(): number;
@@ -10,6 +12,10 @@ export interface Host {
   sleep(milliseconds: number, signal: AbortSignal): Promise<void>;
   /** Receives what the program prints. */
   write(text: string): void;
+  /** Receives what the runtime has to say that no caller is waiting to hear, such as a horde's failures. */
+  log(message: string): void;
+  /** Asks a person. By default there is nobody to ask. */
+  approve(action: string, signal: AbortSignal): Promise<Approval>;
   /** All remaining standard input. */
   readInput(): string;
   fetch: typeof fetch;
@@ -23,6 +29,8 @@ export function nodeHost(): Host {
     random: Math.random,
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
     write: (text) => process.stdout.write(text),
+    log: () => {},
+    approve: async () => "unanswered",
     readInput: () => readFileSync(0, "utf8"),
     fetch: (input, init) => fetch(input, init),
     workingDirectory: process.cwd(),

@@ -1,5 +1,6 @@
 /** What a server needs beyond `call`: invocations on Soma's own values, events, and ways to read and write values. */
 
+export { usesHordes, usesModels } from "./builtin-use";
 export { EventStream, HttpResponse, statusOfKind } from "./builtins/responses";
 export { auditAtStart, auditData } from "./data/audit";
 export { backUpData } from "./data/backup";
@@ -12,9 +13,10 @@ export type { ProgramEvent } from "./engine/events";
 export type { Job } from "./engine/invocation";
 export type { RepeatableJob } from "./engine/once";
 export { FatalError } from "./errors";
+export type { HordeSummary } from "./hordes/hordes";
 export { type HostedRuntime, hostProgram } from "./runtime";
 export type { Lock } from "./storage/sqlite/locks";
-export { type Election, electByLock, type Leadership } from "./ticks/leadership";
+export { type Election, electByLock, type Leadership, leaderProbe } from "./ticks/leadership";
 export { hasTicks, startTicks, type TickOptions, type Ticks } from "./ticks/ticks";
 export { DeclaredTypes, Misfit } from "./values/declared-types";
 export { display } from "./values/display";

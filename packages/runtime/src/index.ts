@@ -1,6 +1,8 @@
 /** Runs a checked program: its handlers, its stored data and its test cells. */
+export { type ApproverOptions, approver } from "./agents/approval";
+export type { Message, Model, ModelReply, ModelRequest, ModelSettings, Models, ToolCall } from "./agents/model";
 export { SomaError } from "./errors";
-export type { Host } from "./host";
+export type { Approval, Host } from "./host";
 export type { PlainValue } from "./interop";
 export { openRuntime, type RunOptions, type Runtime, type RuntimeOptions } from "./runtime";
 export { memory } from "./storage/memory";

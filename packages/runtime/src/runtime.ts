@@ -1,5 +1,6 @@
 /** A running program, as a library offers it. */
 import type { Program } from "@soma/lang";
+import type { Models } from "./agents/model";
 import { parseCommand, resultJson, resultText } from "./command-line";
 import { completeArguments } from "./engine/calling";
 import { Engine } from "./engine/engine";
@@ -7,11 +8,13 @@ import type { Subscriber } from "./engine/events";
 import type { Job } from "./engine/invocation";
 import { invokeOnce, type RepeatableJob } from "./engine/once";
 import { findHandler, noSuchHandler } from "./handlers";
+import type { HordeSummary } from "./hordes/hordes";
 import { type Host, nodeHost } from "./host";
 import { fromPlain, type PlainValue, toPlain } from "./interop";
 import { storesDurably } from "./state/state";
 import { memory } from "./storage/memory";
 import type { Storage } from "./storage/storage";
+import type { Leadership } from "./ticks/leadership";
 
 export interface RuntimeOptions {
   /** Where `[persistent]` slots, machine instances and id counters live. The default is `memory()`. */
@@ -19,6 +22,10 @@ export interface RuntimeOptions {
   readonly host?: Partial<Host>;
   /** Milliseconds after which an invocation is rolled back with the kind `deadline`. The default is none. */
   readonly deadline?: number;
+  /** Who answers `think`, such as `openModels` of `@soma/llm` gives. Without it, `think` raises `llm`. */
+  readonly models?: Models | undefined;
+  /** Whether a server is working off this program's hordes, in which case this runtime only waits for its own. */
+  readonly isServed?: (() => boolean) | undefined;
 }
 
 export interface RunOptions {
@@ -36,7 +43,7 @@ export interface Runtime {
   call(handler: string, ...args: unknown[]): Promise<PlainValue>;
   /** Makes a call written as command-line words, and gives the text to print, if the result is not `()`. */
   run(words: readonly string[], options?: RunOptions): Promise<string | undefined>;
-  /** Waits for the calls already made, then closes the storage. */
+  /** Waits for the calls already made and the hordes that they started, then closes the storage. */
   close(): Promise<void>;
 }
 
@@ -50,21 +57,31 @@ export interface HostedRuntime extends Runtime {
   invokeOnce(job: RepeatableJob): Promise<string>;
   /** Runs work on stored data as an invocation would: in turn, and undone if it throws. */
   transact<Result>(work: (engine: Engine) => Result): Promise<Result>;
+  /** From now on, works on all of the program's hordes while it leads, and on none otherwise. `close` leaves them queued. */
+  superviseHordes(leadership: Leadership): void;
+  /** Every open horde, and the latest hundred of each cell. */
+  hordes(): Promise<HordeSummary[]>;
   /** Hears each `publish` and `emit` once it has committed, until the function that it gives is called. */
   subscribe(subscriber: Subscriber): () => void;
 }
 
 export function openRuntime(program: Program, options: RuntimeOptions = {}): Promise<Runtime> {
-  return hostProgram(program, { ...options, storage: storesDurably(program) ? options.storage : undefined });
+  return open(program, { ...options, storage: storesDurably(program) ? options.storage : undefined });
 }
 
 /** Uses the storage even for a program that stores nothing, since replies are kept there. */
-export async function hostProgram(program: Program, options: RuntimeOptions = {}): Promise<HostedRuntime> {
+export function hostProgram(program: Program, options: RuntimeOptions = {}): Promise<HostedRuntime> {
+  return open(program, options, SERVED_TRACE_LENGTH);
+}
+
+const SERVED_TRACE_LENGTH = 1000;
+
+async function open(program: Program, options: RuntimeOptions, traceLength?: number): Promise<HostedRuntime> {
   assertValid(program);
   const storage = options.storage ?? memory();
   const host = { ...nodeHost(), ...options.host };
   try {
-    return new OpenRuntime(await Engine.open(program, { storage, host, deadline: options.deadline }));
+    return new OpenRuntime(await Engine.open(program, { ...options, storage, host, traceLength }));
   } catch (error) {
     storage.close();
     throw error;
@@ -122,9 +139,18 @@ class OpenRuntime implements HostedRuntime {
     return this.engine.events.subscribe(subscriber);
   }
 
+  superviseHordes(leadership: Leadership): void {
+    this.engine.hordes.foreman.supervise(leadership);
+  }
+
+  hordes(): Promise<HordeSummary[]> {
+    return this.transact(({ hordes }) => hordes.summaries(100));
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#underWay);
+    await this.engine.hordes.foreman.close();
     this.engine.transaction.durable.close();
   }
 

@@ -159,7 +159,6 @@ describe("errors", () => {
     fail(try { fail("late", "x") }) ⟶ raises late: late: x
     let n = 0  try { n = 1  fail("x") }  n ⟶ 1
     try { return 5 }  6 ⟶ 5
-    try { think("hello") } ⟶ raises undefined_function: think() is not available…
   `;
 });
 

@@ -42,7 +42,6 @@ test("each way of failing says why, and later rules still run", async () => {
       let id = 1
       let id = sell("bad")
       assert_fails id
-      assert_fails think("hello")
       assert true`),
   ).toEqual([
     "assert 1 == 2 — it is false",
@@ -52,7 +51,6 @@ test("each way of failing says why, and later rules still run", async () => {
     'assert_fails sell("bad") matching "invariant" — the error does not match "invariant": it raised [refused] refused: not bad',
     'let id = sell("bad") — it raised [refused] refused: not bad',
     "assert_fails id — it raised [undefined_variable] undefined variable: id",
-    expect.stringContaining("think() is not available"),
   ]);
 });
 

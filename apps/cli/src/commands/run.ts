@@ -1,11 +1,12 @@
 /** `soma run`: one call of a handler, on the project's stored data. */
 import { findEntry } from "@soma/lang";
 import { openRuntime, type Runtime, SomaError, sqlite } from "@soma/runtime";
-import { auditAtStart } from "@soma/runtime/hosting";
+import { auditAtStart, leaderProbe, usesHordes } from "@soma/runtime/hosting";
 import type { Command } from "commander";
 import { Exit, type ExitCode } from "../exit";
 import { disk, loadValid, soleEntryAt } from "../load";
 import { print } from "../output";
+import { hostFor, modelsFor } from "../runtime-options";
 import { printDataWarnings, printSomaError } from "../runtime-output";
 
 interface RunFlags {
@@ -18,13 +19,16 @@ export async function run(operands: readonly string[], command: Command): Promis
   const [path, words] = splitOperands(operands, command);
   const { signal, fresh, json } = command.opts<RunFlags>();
   const program = loadValid(soleEntryAt(path));
-  // With --json, standard output holds the JSON alone.
-  const write = (text: string): unknown => (json ? process.stderr : process.stdout).write(text);
   let app: Runtime | undefined;
   try {
     const findings = await auditAtStart(program, program.directory, "run");
     if (!fresh) printDataWarnings(findings, process.stderr);
-    app = await openRuntime(program, { storage: sqlite(program.directory), host: { write } });
+    app = await openRuntime(program, {
+      storage: sqlite(program.directory),
+      host: hostFor({ json, mayAsk: true }),
+      models: await modelsFor(program),
+      isServed: usesHordes(program) ? await leaderProbe(program, program.directory) : undefined,
+    });
     const result = await app.run(words, { handler: signal, fresh, json });
     if (result !== undefined) print(json ? `{"ok": true, "result": ${result}}` : result);
     return Exit.passed;

@@ -4,6 +4,7 @@ import { type RuleResult, runTests } from "@soma/runtime";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, disk, errorsIn, isFolder, printDiagnostics, withoutRepeats } from "../load";
 import { coloursFor, counted, placeOf, print, printJson, Refusal } from "../output";
+import { hostFor, modelsFor } from "../runtime-options";
 
 interface TestFlags {
   json?: boolean;
@@ -16,10 +17,10 @@ export async function test(path: string, flags: TestFlags): Promise<ExitCode> {
   if (errors.length === 0 && programs.length === 0) {
     throw new Refusal(`there is no test cell in \`${path}\`. Add one: cell test Name { rules { assert … } }`);
   }
-  const write = (text: string): unknown => (flags.json ? process.stderr : process.stdout).write(text);
+  const host = hostFor({ json: flags.json, mayAsk: false });
   const results: RuleResult[] = [];
   for (const program of programs) {
-    const ofProgram = await runTests(program, { live: flags.live, host: { write } });
+    const ofProgram = await runTests(program, { live: flags.live, host, models: await modelsFor(program) });
     if (!flags.json) printResults(ofProgram, flags.verbose ?? false);
     for (const result of ofProgram) results.push(result);
   }

@@ -89,10 +89,10 @@ function hordeTokens(site: CallSite, meter: Meter): Amount {
   const callback = (key: string): Amount => {
     const written = option(key);
     if (written === "absent") return NOTHING;
-    const handler = site.body.cell.handlers.get(handlerNameIn(written, meter) ?? "");
+    const handler = site.body.cell.handlers.get(handlerNameIn(written) ?? "");
     return handler ? costOf(handler.body, meter) : unknown(unbounded);
   };
-  const targetName = handlerNameIn(site.arguments[0] ?? "absent", meter);
+  const targetName = handlerNameIn(site.arguments[0] ?? "absent");
   const targets = site.dispatches.filter(({ name }) => name === targetName);
   const task = targets.length > 0 ? dearestOf(targets, meter) : unknown(unbounded);
   const attempts = option("max_attempts") === "absent" ? 1n : (literalNumber(option("max_attempts")) ?? MAX_ATTEMPTS);
@@ -103,12 +103,9 @@ function hordeTokens(site: CallSite, meter: Meter): Amount {
   return plus(times(perInput, literalLength(site.arguments[1], meter.program) ?? unbounded), callback("on_done"));
 }
 
-/** The `name` of `Cell.name` or `name`, bare or quoted. A bare name that is bound is a variable, not a handler. */
-function handlerNameIn(written: Option, { program }: Meter): string | undefined {
-  if (typeof written !== "object") return undefined;
-  if (written.kind === "string") return written.value.split(".").at(-1);
-  const [start, name] = written.kind === "field" ? [written.receiver, written.name] : [written, undefined];
-  return start.kind === "name" && !program.bindings.has(start) ? (name ?? start).text : undefined;
+/** The `name` of `Cell.name` or `name`. */
+function handlerNameIn(written: Option): string | undefined {
+  return typeof written === "object" && written.kind === "string" ? written.value.split(".").at(-1) : undefined;
 }
 
 function waitOf(site: CallSite, builtin: Builtin, { program }: Meter): Amount {

@@ -23,7 +23,9 @@ export function inferEffects(declarations: Declarations, bodies: readonly Body[]
   );
   const effects = new Map<Body, Effects>();
   for (const [body, summary] of summaries) {
-    const mayWait = summary.builtins.has("waits") || (someLambdaWaits && summary.callsUnknownLambda);
+    // A test rule waits for the hordes that its calls start.
+    const startsWork = body.kind === "test-rule" && summary.builtins.has("dispatch");
+    const mayWait = summary.builtins.has("waits") || startsWork || (someLambdaWaits && summary.callsUnknownLambda);
     effects.set(body, new InferredEffects(body, graph, summary, mayWait && !isCheck(body)));
   }
   return effects;

@@ -4,7 +4,7 @@ import { type CallTarget, staticTargetOf } from "../model/body";
 import type { Call, Expression } from "../syntax/code";
 import { resolveExpression } from "./code";
 import type { Context } from "./context";
-import { dispatchesOf, isHandlerReference } from "./dispatch";
+import { dispatchesOf, quoted } from "./dispatch";
 import { isDefined, namedCell, namedSlot } from "./names";
 import { recordAccess, resolveSlotMethod, slotMethodsOf } from "./slots";
 import {
@@ -70,14 +70,14 @@ function resolveSlotLength(
 export function recordCall(
   node: Call,
   target: CallTarget | undefined,
-  args: readonly Expression[],
+  written: readonly Expression[],
   context: Context,
 ): void {
   const reached = staticTargetOf(target);
   const builtin = reached?.kind === "builtin" ? reached.builtin : undefined;
+  const namesTask = builtin?.name === "horde" || builtin?.name === "vote";
+  const args = written.map((argument, index) => (namesTask && index === 0 ? quoted(argument, context) : argument));
   for (const [index, argument] of args.entries()) {
-    const namesTask = index === 0 && (builtin?.name === "horde" || builtin?.name === "vote");
-    if (namesTask && isHandlerReference(argument, context)) continue;
     if (index > 0 && builtin?.effects.includes("calls-lambda")) resolveLambdaArgument(argument, context);
     else resolveExpression(argument, context);
   }

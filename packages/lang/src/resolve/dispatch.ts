@@ -1,5 +1,6 @@
 /** The handlers that run without being called by name: listeners, delegates, tools, and a horde's tasks. */
 import type { Handler } from "../model/program";
+import { textOf as sourceOf } from "../source/source-file";
 import type { Expression } from "../syntax/code";
 import type { Context } from "./context";
 import { isDefined, namedCell } from "./names";
@@ -29,8 +30,14 @@ export function dispatchesOf(builtin: string, args: readonly Expression[], conte
   }
 }
 
-/** Whether the first argument of `horde` or `vote` names a handler, and so is not to be evaluated. */
-export function isHandlerReference(expression: Expression, context: Context): boolean {
+/** The first argument of `horde` or `vote` may name a handler without quotes, and then stands for that name. */
+export function quoted(expression: Expression, context: Context): Expression {
+  if (!isHandlerReference(expression, context)) return expression;
+  const path = expression.kind === "field" ? [expression.receiver, expression.name] : [expression];
+  return { kind: "string", value: path.map(({ span }) => sourceOf(span)).join("."), span: expression.span };
+}
+
+function isHandlerReference(expression: Expression, context: Context): boolean {
   if (expression.kind === "field")
     return namedCell(expression.receiver, context)?.handlers.has(expression.name.text) ?? false;
   return (
@@ -41,19 +48,11 @@ export function isHandlerReference(expression: Expression, context: Context): bo
 }
 
 function referencedHandlers(expression: Expression | undefined, context: Context): readonly Handler[] {
-  const [first, second] = referenceText(expression, context)?.split(".") ?? [];
+  const [first, second] = textOf(expression)?.split(".") ?? [];
   if (second !== undefined) return matchingHandlers(first, second, context);
   return first === undefined
     ? matchingHandlers(undefined, undefined, context)
     : [handlerNamed(first, context) ?? []].flat();
-}
-
-function referenceText(expression: Expression | undefined, context: Context): string | undefined {
-  if (!expression || !isHandlerReference(expression, context)) return textOf(expression);
-  if (expression.kind === "name") return expression.text;
-  return expression.kind === "field" && expression.receiver.kind === "name"
-    ? `${expression.receiver.text}.${expression.name.text}`
-    : undefined;
 }
 
 const CALLBACK_OPTIONS: ReadonlySet<string | undefined> = new Set(["on_result", "apply", "on_error", "on_done"]);

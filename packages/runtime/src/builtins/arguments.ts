@@ -85,6 +85,12 @@ export function asOptions(builtin: string, value: Argument, known: readonly stri
   return options;
 }
 
+export function asPositiveOption(builtin: string, options: SomaMap, name: string): number | undefined {
+  const value = options.get(name);
+  if (value === undefined) return undefined;
+  return isInt(value) && value > 0 ? Number(value) : refuse(builtin, `the option ${name} to be a positive Int`, value);
+}
+
 export function asCharacter(builtin: string, value: Argument): string {
   const isScalar = typeof value === "number" && value >= 0 && value <= 0x10ffff && (value < 0xd800 || value > 0xdfff);
   return isScalar ? String.fromCodePoint(value) : refuse(builtin, "the code point of a Unicode character", value);

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { assertFilesAllowed } from "../agents/capabilities";
 import { raise, SomaError } from "../errors";
 import { display } from "../values/display";
 import { checkTextLength } from "../values/limits";
@@ -61,7 +62,8 @@ interface Place {
   readonly absolute: string;
 }
 
-function placeOf(written: string, { host }: BuiltinContext): Place {
+function placeOf(written: string, { host, confinement }: BuiltinContext): Place {
+  assertFilesAllowed(confinement);
   if (written.split(/[/\\]/).includes("..")) raise("path", `the path '${written}' may not contain '..'`);
   return { written, absolute: resolve(host.workingDirectory, written) };
 }

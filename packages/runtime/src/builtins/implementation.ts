@@ -1,5 +1,6 @@
 /** What the engine and a builtin's implementation may expect of each other. */
 import type { VariantDefinition } from "@soma/lang";
+import type { Confinement } from "../agents/session";
 import type { Host } from "../host";
 import type { DeclaredTypes } from "../values/declared-types";
 import type { CodePoints } from "../values/text";
@@ -13,6 +14,8 @@ export interface BuiltinContext {
   readonly codePoints: CodePoints;
   /** Aborted when the running invocation's deadline passes. */
   readonly signal: AbortSignal;
+  /** What limits the running code, if a model has called it. */
+  readonly confinement: Confinement;
   /** A lambda that does not suspend as a plain function. Call this once, before calling any lambda. */
   callable(lambda: Lambda): (argument: Value) => Value;
   /** The same for any lambda, as a function that may suspend. */

@@ -1,8 +1,8 @@
 /** Calls of builtins: which implementation runs, and the few that are written out inline. */
 import { type Builtin, type CallSite, lambdaArgumentOf, type TransitionSite, takesArguments } from "@soma/lang";
+import { agentBuiltin } from "../agents/builtins";
 import { completeArguments, countMismatch } from "../engine/calling";
 import { stateBuiltin } from "../engine/state-builtins";
-import { FatalError } from "../errors";
 import { asOwnTransaction, callMaybeSuspending } from "./calls";
 import { listOf, mapOf } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
@@ -33,10 +33,15 @@ function callReal(builtin: Builtin, site: CallSite, args: readonly Operand[], wr
   const inline = name === "list" ? listOf(args, writer).code : name === "map" ? mapWithKnownKeys(args) : undefined;
   if (inline) return inline;
 
+  const ofAgents = agentBuiltin(name, site, engine);
+  if (ofAgents) {
+    const call = js`${ofAgents}(${DEPTH}, ${argumentList(args.map(boxed))})`;
+    return writer.at(site.node.span, builtin.effects.includes("waits") ? js`yield* ${call}` : call);
+  }
   if (builtin.effects.includes("calls-lambda")) writer.emit(js`${engine.meter}.depth = ${DEPTH};`);
   const suspending = suspends(builtin, site, writer) ? engine.builtins.suspending[name] : undefined;
   const implementation = suspending ?? engine.builtins.plain[name] ?? stateBuiltin(name, site.body.cell, engine);
-  const call = js`${implementation ?? unavailable(name)}(${argumentList(args.map(boxed))})`;
+  const call = js`${implementation}(${argumentList(args.map(boxed))})`;
   const general = writer.at(site.node.span, suspending ? js`yield* ${call}` : call);
   const [first] = args;
   return name === "len" && first ? js`(Array.isArray(${first.code}) ? ${first.code}.length : ${general})` : general;
@@ -47,13 +52,6 @@ function suspends(builtin: Builtin, site: CallSite, { engine, suspends: maySuspe
   if (!lambda) return builtin.effects.includes("waits");
   const body = lambda.kind === "lambda" ? engine.program.lambdas.get(lambda) : undefined;
   return maySuspend && (!body || engine.program.effects.get(body)?.suspends === true);
-}
-
-/** Neither a `try` nor an `assert_fails` may take this for the program's own failure. */
-function unavailable(name: string): () => never {
-  return () => {
-    throw new FatalError("undefined_function", `${name}() is not available: this runtime has no models or hordes`);
-  };
 }
 
 function mapWithKnownKeys(args: readonly Operand[]): Code | undefined {

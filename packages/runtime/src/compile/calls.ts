@@ -52,6 +52,7 @@ export function asOwnTransaction(handler: Code, writeCall: () => Code, writer: W
   const call = writer.bind(js`new ${RuleCall}(${writer.engine}, ${handler})`).code;
   writer.braces(js`try`, () => writer.emit(js`${result} = ${writeCall()}; ${call}.succeed();`));
   writer.emit(js`catch (error) { ${call}.fail(); throw error; }`);
+  if (writer.suspends && writer.engine.hordes.areUsed) writer.emit(js`yield* ${call}.awaitHordes();`);
   return result;
 }
 

@@ -1,9 +1,15 @@
 /** A program loaded and ready to run: its generated code, its stored state, and what both need. */
 import type { Body, Builtin, Cell, Handler, Program } from "@soma/lang";
+import { type Agent, agentOf } from "../agents/agent";
+import type { Model, Models } from "../agents/model";
+import { type Confinement, Session } from "../agents/session";
+import { Trace } from "../agents/trace";
+import { cellsCalling, THINKING_BUILTINS } from "../builtin-use";
 import type { BuiltinContext } from "../builtins/implementation";
 import { type Builtins, createBuiltins } from "../builtins/library";
 import { compile } from "../compile/compile";
-import { raise } from "../errors";
+import { FatalError, raise } from "../errors";
+import { Hordes } from "../hordes/hordes";
 import type { Host } from "../host";
 import { ProgramState } from "../state/state";
 import { Transaction } from "../state/transaction";
@@ -11,13 +17,14 @@ import type { Storage } from "../storage/storage";
 import { DeclaredTypes } from "../values/declared-types";
 import { display } from "../values/display";
 import { CodePoints } from "../values/text";
-import type { Lambda, Suspending, Value } from "../values/value";
+import { type Lambda, type List, Pause, type Suspending, type Value } from "../values/value";
 import { CheckedValues } from "./checked-values";
 import { Editor } from "./editor";
 import { Events } from "./events";
-import { Invocation, type Job } from "./invocation";
+import { type CurrentInvocation, Invocation, type Job, type Setting } from "./invocation";
 import { Meter } from "./meter";
 import { Scheduler } from "./scheduler";
+import { asSomaError } from "./support";
 
 /** A body as a function. It takes the call depth, then its parameters, then its inputs. */
 export interface Compiled {
@@ -31,6 +38,10 @@ export interface TestHooks {
   readonly cell: Cell;
   /** For something that may be mocked, a function that gives the next scripted result, if there is one. */
   standIn(target: Handler | Builtin): (() => Value | undefined) | undefined;
+  /** The next scripted result of a builtin that does more than give it. */
+  scripted(builtin: string): Value | undefined;
+  /** Who answers this call of `think` or `think_json`. */
+  modelFor(builtin: string, configured: Model | undefined): Model | undefined;
   /** Receives the two sides of the comparison that an assertion makes. */
   compared(left: Value, right: Value): void;
 }
@@ -39,8 +50,14 @@ export interface EngineOptions {
   readonly storage: Storage;
   readonly host: Host;
   readonly deadline?: number | undefined;
+  readonly models?: Models | undefined;
+  /** How many of the latest steps `trace()` lists. */
+  readonly traceLength?: number | undefined;
+  readonly isServed?: (() => boolean) | undefined;
   readonly test?: TestHooks;
 }
+
+const DEFAULT_TRACE_LENGTH = 100_000;
 
 export class Engine implements BuiltinContext {
   readonly host: Host;
@@ -54,18 +71,24 @@ export class Engine implements BuiltinContext {
   readonly builtins: Builtins;
   readonly state: ProgramState;
   readonly events: Events;
+  readonly trace: Trace;
+  readonly hordes: Hordes;
   /** The bodies of the handlers and ticks that are marked `[task]`. */
   readonly taskBodies: ReadonlySet<Body>;
   /** The one whose step is running. */
-  invocation: Pick<Invocation, "isTask"> = { isTask: false };
+  invocation: CurrentInvocation = { isTask: false, session: new Session(), watchStep: undefined };
   /** Replaced for each step that may wait. */
   signal: AbortSignal = new AbortController().signal;
+  readonly #agents = new Map<Cell, Agent>();
   #code: ReadonlyMap<Body, Compiled> = new Map();
 
   static async open(program: Program, options: EngineOptions): Promise<Engine> {
     const transaction = new Transaction(options.storage);
     const scheduler = new Scheduler(transaction);
     const engine = await scheduler.share(() => new Engine(program, transaction, scheduler, options));
+    for (const cell of cellsCalling(program, THINKING_BUILTINS)) {
+      engine.#agents.set(cell, agentOf(cell, engine, options.models));
+    }
     engine.#code = compile(engine);
     return engine;
   }
@@ -74,7 +97,7 @@ export class Engine implements BuiltinContext {
     readonly program: Program,
     readonly transaction: Transaction,
     readonly scheduler: Scheduler,
-    { host, deadline, test }: EngineOptions,
+    { host, deadline, test, traceLength = DEFAULT_TRACE_LENGTH, isServed }: EngineOptions,
   ) {
     this.host = host;
     this.test = test;
@@ -87,11 +110,17 @@ export class Engine implements BuiltinContext {
     this.editor = new Editor(this.types, this.checkedValues, this.codePoints);
     this.builtins = createBuiltins(this);
     const evaluate = this.#evaluate.bind(this);
-    this.state = new ProgramState(program, { transaction, types: this.types, host, evaluate });
+    this.trace = new Trace(program, host, traceLength);
+    this.state = new ProgramState(program, { transaction, types: this.types, host, evaluate, trace: this.trace });
+    this.hordes = new Hordes(this, isServed);
   }
 
-  invoke<Result>(job: Job<Result>): Promise<Result> {
-    return new Invocation(this, job).run();
+  get confinement(): Confinement {
+    return this.invocation.session.confinement;
+  }
+
+  invoke<Result>(job: Job<Result>, setting?: Setting): Promise<Result> {
+    return new Invocation(this, job, setting).run();
   }
 
   /** For work that is no invocation, but may evaluate invariants and rules. */
@@ -104,6 +133,39 @@ export class Engine implements BuiltinContext {
 
   codeOf(body: Body): Compiled {
     return this.#code.get(body) as Compiled;
+  }
+
+  agentOf(cell: Cell): Agent {
+    return this.#agents.get(cell) as Agent;
+  }
+
+  *call(body: Body, values: readonly (Value | undefined)[], depth: number): Suspending {
+    const { run, suspends } = this.codeOf(body);
+    const result = run(depth, ...values);
+    return suspends ? yield* result as Suspending : (result as Value);
+  }
+
+  /** Calls a handler for a builtin, in a savepoint as `try` would. Whatever it throws is a `SomaError`. */
+  *attempt(body: Body, values: List, depth: number): Suspending {
+    const { transaction, meter } = this;
+    const [mark, site] = [transaction.mark(), meter.site];
+    try {
+      const result = yield* this.call(body, values, depth);
+      transaction.release(mark);
+      return result;
+    } catch (thrown) {
+      const error = asSomaError(thrown);
+      error.location ??= meter.location;
+      if (!(error instanceof FatalError)) transaction.undo(mark);
+      throw error;
+    } finally {
+      meter.site = site;
+    }
+  }
+
+  /** A task commits its step and waits without the lock. Other code keeps the lock, and is given its deadline's signal. */
+  *betweenSteps<Result>(wait: (signal: AbortSignal | undefined) => Promise<Result>): Suspending<Result> {
+    return (yield this.invocation.isTask ? new Pause(() => wait(undefined)) : wait(this.signal)) as Result;
   }
 
   /** The target of `delegate`. A test cell's handlers are hidden from all others. */

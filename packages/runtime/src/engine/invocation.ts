@@ -3,8 +3,9 @@
  * a step wherever its code yields a `Pause`, and waits without the lock.
  */
 import type { Body } from "@soma/lang";
+import { Session } from "../agents/session";
 import { SomaError } from "../errors";
-import { Pause, type Suspending, type Value } from "../values/value";
+import { type List, Pause, type Suspending, type Value } from "../values/value";
 import type { Engine } from "./engine";
 import { asSomaError } from "./support";
 
@@ -21,8 +22,22 @@ export interface Job<Result> {
   /** Runs first. If it gives a result, that is the job's, and the body does not run. */
   instead?(): Result | undefined;
   /** Runs as each step starts. What it gives runs as that step is about to commit. */
-  watchStep?(): (isLast: boolean) => void;
+  readonly watchStep?: (() => (isLast: boolean) => void) | undefined;
 }
+
+/** How the runtime's own invocations differ from a caller's. */
+export interface Setting {
+  readonly session?: Session;
+  /** The call depth at which it starts. */
+  readonly depth?: number;
+  /** In place of the body's own annotation. */
+  readonly isTask?: boolean;
+  /** Runs after the body, in the body's last step. Its result is dropped. */
+  readonly followUp?: { readonly body: Body; argumentsFor(result: Value): List } | undefined;
+}
+
+/** What running code may ask of its invocation. */
+export type CurrentInvocation = Pick<Invocation, "isTask" | "session" | "watchStep">;
 
 type Outcome = PromiseSettledResult<unknown>;
 type Progress = IteratorResult<Promise<unknown> | Pause, Value | SomaError>;
@@ -35,15 +50,29 @@ export class Invocation<Result = unknown> {
   #code: Suspending | undefined;
   /** How many savepoints were open at the last pause. */
   #depth = 0;
+  /** Where the code was at the last pause. */
+  #site = -1;
+  #session: Session | undefined;
   #beforeCommit: ((isLast: boolean) => void) | undefined;
 
   constructor(
     private readonly engine: Engine,
     private readonly job: Job<Result>,
+    private readonly setting: Setting = {},
   ) {
-    const effects = engine.program.effects.get(job.body);
-    this.isTask = engine.taskBodies.has(job.body);
-    this.#isAlone = effects?.builtins.has("outside") === true || (effects?.suspends === true && !this.isTask);
+    const { isTask = engine.taskBodies.has(job.body), followUp } = setting;
+    this.isTask = isTask;
+    this.#session = setting.session;
+    this.#isAlone = this.#holdsUpOthers(job.body, isTask) || (!!followUp && this.#holdsUpOthers(followUp.body, false));
+  }
+
+  get session(): Session {
+    this.#session ??= new Session();
+    return this.#session;
+  }
+
+  get watchStep(): Job<Result>["watchStep"] {
+    return this.job.watchStep;
   }
 
   /** Gives the result once it is committed. Whatever it throws is a `SomaError`, and the open step stored nothing. */
@@ -56,6 +85,12 @@ export class Invocation<Result = unknown> {
       if (!(end instanceof Pause)) return end.result;
       [outcome] = await Promise.allSettled([end.wait()]);
     }
+  }
+
+  /** A task that keeps off the outside world waits only for models, and does so between its steps. */
+  #holdsUpOthers(body: Body, isTask: boolean): boolean {
+    const effects = this.engine.program.effects.get(body);
+    return effects?.builtins.has("outside") === true || (effects?.suspends === true && !isTask);
   }
 
   #step(outcome: Outcome | undefined): StepEnd<Result> {
@@ -93,6 +128,7 @@ export class Invocation<Result = unknown> {
     const { engine, job } = this;
     engine.invocation = this;
     engine.meter.start();
+    engine.meter.site = this.#site;
     engine.state.counters.forget();
     engine.transaction.reopen(this.#depth);
     const result = this.#code ? undefined : job.instead?.();
@@ -112,13 +148,23 @@ export class Invocation<Result = unknown> {
   #resume(outcome: Outcome | undefined): Progress {
     if (!this.#code) {
       const { body, arguments: values } = this.job;
-      const { run, suspends } = this.engine.codeOf(body);
       // A test rule is not itself a call.
-      const started = run(body.kind === "test-rule" ? 0 : 1, ...values);
-      if (!suspends) return { done: true, value: started as Value };
-      this.#code = started as Suspending;
+      const { depth = body.kind === "test-rule" ? 0 : 1, followUp } = this.setting;
+      const { run, suspends } = this.engine.codeOf(body);
+      if (!suspends && !followUp) return { done: true, value: run(depth, ...values) as Value };
+      this.#code = this.#calls(values, depth);
     }
     return outcome?.status === "rejected" ? this.#code.throw(outcome.reason) : this.#code.next(outcome?.value);
+  }
+
+  *#calls(values: Job<Result>["arguments"], depth: number): Suspending {
+    const { followUp } = this.setting;
+    const result = yield* this.engine.call(this.job.body, values, depth);
+    if (!followUp) return result;
+    this.isTask = false;
+    // At a helper's depth, so that it cannot start the budget afresh.
+    yield* this.engine.call(followUp.body, followUp.argumentsFor(result), depth + 1);
+    return result;
   }
 
   #end(progress: Progress): StepEnd<Result> {
@@ -128,6 +174,7 @@ export class Invocation<Result = unknown> {
     this.#beforeCommit?.(progress.done === true);
     state.counters.save();
     this.#depth = transaction.depth;
+    this.#site = this.engine.meter.site;
     return end;
   }
 

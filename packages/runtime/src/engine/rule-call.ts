@@ -1,5 +1,6 @@
 /** A handler that a test rule calls is an outermost call: it is the entry point, and if it fails, it is undone. */
 import type { Handler } from "@soma/lang";
+import { Pause, type Suspending } from "../values/value";
 import type { Engine } from "./engine";
 
 export class RuleCall {
@@ -20,6 +21,11 @@ export class RuleCall {
   succeed(): void {
     this.engine.invocation.isTask = this.#wasTask;
     this.engine.transaction.release(this.#mark);
+  }
+
+  /** Commits, and waits for the hordes that the call started. */
+  *awaitHordes(): Suspending<void> {
+    yield new Pause(() => this.engine.hordes.foreman.idle());
   }
 
   fail(): void {

@@ -63,6 +63,7 @@ export class MachineState {
       from,
     );
     this.#enter(id, from, to, "transition");
+    this.state.trace.record("Transition", { instance: id, from, to });
     return new SomaMap(TRANSITION, [id, from, to]);
   }
 

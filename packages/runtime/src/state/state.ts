@@ -1,5 +1,7 @@
 /** Everything that a program stores: slots, machine instances, id counters and remembered values. */
-import { type Body, type Cell, type Machine, type Program, type Slot, staticTargetOf } from "@soma/lang";
+import type { Body, Cell, Machine, Program, Slot } from "@soma/lang";
+import type { Trace } from "../agents/trace";
+import { cellsCalling, HORDE_BUILTINS } from "../builtin-use";
 import type { Host } from "../host";
 import type { Address, Storage } from "../storage/storage";
 import type { DeclaredTypes } from "../values/declared-types";
@@ -26,19 +28,26 @@ export interface StateOptions {
   readonly types: DeclaredTypes;
   readonly host: Host;
   readonly evaluate: Evaluate;
+  readonly trace: Trace;
 }
 
-const STORING_BUILTINS: ReadonlySet<string> = new Set(["next_id", "remember", "recall"]);
+const STORING_BUILTINS = ["next_id", "remember", "recall"];
 
 /** Whether anything of the program outlives its process. */
-export function storesDurably({ cells, machines, bodies }: Program): boolean {
+export function storesDurably(program: Program): boolean {
+  const { cells, machines } = program;
   const slots = [...cells.values()].flatMap((cell) => [...cell.slots.values()]);
-  return machines.length > 0 || slots.some(isPersistent) || bodies.some(usesCellStores);
+  return (
+    machines.length > 0 ||
+    slots.some(isPersistent) ||
+    cellsCalling(program, [...STORING_BUILTINS, ...HORDE_BUILTINS]).size > 0
+  );
 }
 
 export class ProgramState {
   readonly transaction: Transaction;
   readonly host: Host;
+  readonly trace: Trace;
   readonly gate: Gate;
   readonly counters = new Counters();
   readonly #evaluate: Evaluate;
@@ -48,7 +57,8 @@ export class ProgramState {
   readonly #stores = new Map<Cell, CellStores>();
 
   /** Creates the program's collections, so it needs a transaction that then commits. */
-  constructor(program: Program, { transaction, types, host, evaluate }: StateOptions) {
+  constructor(program: Program, { transaction, types, host, evaluate, trace }: StateOptions) {
+    this.trace = trace;
     this.transaction = transaction;
     this.host = host;
     this.#evaluate = evaluate;
@@ -58,7 +68,7 @@ export class ProgramState {
       for (const slot of cell.slots.values()) this.#slots.set(slot, this.#openSlot(slot));
     }
     for (const machine of program.machines) this.#machines.set(machine, new MachineState(machine, this));
-    for (const cell of new Set(program.bodies.filter(usesCellStores).map((body) => body.cell))) {
+    for (const cell of cellsCalling(program, STORING_BUILTINS)) {
       const store = (role: Address["role"]): StoredMap => this.storedMap({ cell: cell.name, role, name: "" });
       this.#stores.set(cell, { counter: store("counter"), remembered: store("remembered") });
     }
@@ -108,11 +118,4 @@ export function addressOfSlot({ cell, name }: Slot): Address {
 
 export function isPersistent(slot: Slot): boolean {
   return slot.properties.has("persistent");
-}
-
-function usesCellStores({ calls }: Body): boolean {
-  return calls.some((site) => {
-    const target = staticTargetOf(site.target);
-    return target?.kind === "builtin" && STORING_BUILTINS.has(target.builtin.name);
-  });
 }

@@ -41,7 +41,7 @@ export interface Storage {
 
 export interface Address {
   readonly cell: string;
-  readonly role: "slot" | "machine" | "counter" | "remembered";
+  readonly role: "slot" | "machine" | "counter" | "remembered" | "horde";
   /** Empty for the roles of which a cell has one. */
   readonly name: string;
 }

@@ -1,13 +1,18 @@
 /** The scripted results and the frozen clock of one test cell. */
 import type { Builtin, Cell, Handler } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import type { Model } from "../agents/model";
 import { mockedHttpFailure, refusedHttpCall } from "../builtins/http";
 import { raise } from "../errors";
 import { describe, display } from "../values/display";
 import { toDouble } from "../values/int";
 import { isList, isNumber, type Value } from "../values/value";
+import { echo, scriptedModel } from "./stand-in-model";
 
 type Reply = () => Value;
+
+/** A scripted reply to these is charged, traced and waited for like a real one, so they ask for it themselves. */
+const ASKING: ReadonlySet<string> = new Set(["think", "think_json", "approve"]);
 
 export class Mocks {
   /** Milliseconds since 1970, while the clock is frozen. */
@@ -17,8 +22,9 @@ export class Mocks {
 
   constructor(
     cell: Cell,
-    /** Whether an HTTP call that nobody scripted may leave the process. */
+    /** Whether an HTTP or model call that nobody scripted may leave the process. */
     private readonly isLive: boolean,
+    private readonly note: (message: string) => void,
   ) {
     for (const { syntax } of cell.testRules) if (syntax.kind === "mock") this.#queues.set(keyOf(syntax), []);
   }
@@ -37,11 +43,28 @@ export class Mocks {
 
   /** After a rule that raised, which may not have made the calls that were scripted for it. */
   dropPending(): void {
-    for (const key of this.#queues.keys()) this.#queues.set(key, []);
+    for (const [key, { length }] of this.#queues) {
+      if (length > 0) this.note(`a rule raised, so what was left of \`mock ${key}\` is dropped`);
+      this.#queues.set(key, []);
+    }
+  }
+
+  scripted(builtin: string): Value | undefined {
+    return this.#queues.get(builtin)?.pop()?.();
+  }
+
+  /** `mock think` scripts `think_json` too. */
+  modelFor(builtin: string, configured: Model | undefined): Model | undefined {
+    const reply = this.#queues.get(builtin)?.pop() ?? this.#queues.get("think")?.pop();
+    if (reply) return scriptedModel(() => display(reply()));
+    if (this.isLive || configured?.mock !== undefined) return configured;
+    this.note("a `think` with no `mock` echoes its prompt; `--live` asks the model");
+    return scriptedModel(echo);
   }
 
   standIn(target: Handler | Builtin): (() => Value | undefined) | undefined {
     const isBuiltin = !("cell" in target);
+    if (isBuiltin && ASKING.has(target.name)) return undefined;
     const names = isBuiltin ? [target.name] : [`${target.cell.name}.${target.name}`, target.name];
     const keys = names.filter((key) => this.#queues.has(key));
     const unscripted = isBuiltin && isHttp(target.name) && !this.isLive ? refusedHttpCall : undefined;
@@ -64,6 +87,7 @@ function isHttp(name: string): boolean {
 /** `"kind: detail"`. Text without such a prefix is both the kind and the detail. */
 function failure(key: string, text: string): Reply {
   if (isHttp(key)) return () => mockedHttpFailure(text);
+  if (key.startsWith("think") && ASKING.has(key)) return () => raise("llm", text);
   const kind = /^(\S+): /.exec(text)?.[1];
   return () => (kind === undefined ? raise(text, `${text}: ${text}`) : raise(kind, text));
 }

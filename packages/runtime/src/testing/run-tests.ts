@@ -1,6 +1,9 @@
 /** Runs a program's test cells, each on empty storage of its own. */
 import { type Cell, type Location, locate, oneLineTextOf, type Program, type TestRule } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { Budget } from "../agents/budget";
+import type { Models } from "../agents/model";
+import { Session } from "../agents/session";
 import { Engine, type TestHooks } from "../engine/engine";
 import { asSomaError } from "../engine/support";
 import { SomaError } from "../errors";
@@ -14,7 +17,8 @@ import { samplesOf } from "./samples";
 
 export interface TestOptions {
   readonly host?: Partial<Host>;
-  /** Lets HTTP calls that no `mock` scripts leave the process. */
+  readonly models?: Models | undefined;
+  /** Lets HTTP and model calls that no `mock` scripts leave the process. */
   readonly live?: boolean | undefined;
 }
 
@@ -36,9 +40,15 @@ export interface RuleResult {
 export async function runTests(program: Program, options: TestOptions = {}): Promise<RuleResult[]> {
   assertValid(program);
   const results: RuleResult[] = [];
+  const host = { ...nodeHost(), ...options.host };
+  const noted = new Set<string>();
+  const note = (message: string): void => {
+    if (!noted.has(message)) host.log(message);
+    noted.add(message);
+  };
   for (const cell of program.cells.values()) {
     if (cell.kind !== "test" || cell.imported) continue;
-    const run = await CellRun.open(program, cell, options);
+    const run = await CellRun.open(program, cell, new Mocks(cell, options.live ?? false, note), host, options.models);
     for (const rule of cell.testRules) results.push(...(await run.resultsOf(rule)));
   }
   return results;
@@ -55,14 +65,21 @@ interface Verdict {
 class CellRun {
   readonly #variables = new Map<string, Value>();
 
-  static async open(program: Program, cell: Cell, options: TestOptions): Promise<CellRun> {
-    const mocks = new Mocks(cell, options.live ?? false);
-    const real = { ...nodeHost(), ...options.host };
+  /** The conversations carry over from rule to rule. */
+  readonly #session = new Session();
+
+  static async open(program: Program, cell: Cell, mocks: Mocks, real: Host, models?: Models): Promise<CellRun> {
     const sides: Value[] = [];
     const compared: TestHooks["compared"] = (left, right) => sides.splice(0, 2, left, right);
-    const test = { cell, compared, standIn: mocks.standIn.bind(mocks) };
+    const test = {
+      cell,
+      compared,
+      standIn: mocks.standIn.bind(mocks),
+      scripted: mocks.scripted.bind(mocks),
+      modelFor: mocks.modelFor.bind(mocks),
+    };
     const host = { ...real, now: (): number => mocks.now ?? real.now() };
-    return new CellRun(await Engine.open(program, { storage: memory(), host, test }), mocks, sides);
+    return new CellRun(await Engine.open(program, { storage: memory(), host, models, test }), mocks, sides);
   }
 
   private constructor(
@@ -73,6 +90,7 @@ class CellRun {
   ) {}
 
   async resultsOf(rule: TestRule): Promise<RuleResult[]> {
+    this.#session.budget = new Budget();
     const { outcome, failure } = await this.#judge(rule);
     const { kind, span } = rule.syntax;
     const error = outcome instanceof SomaError ? outcome : undefined;
@@ -116,18 +134,15 @@ class CellRun {
     }
   }
 
-  #evaluate({ body }: TestRule, parameters: readonly Value[]): Promise<Outcome> {
+  async #evaluate({ body }: TestRule, parameters: readonly Value[]): Promise<Outcome> {
     const inputs = body.inputs.map(({ name }) => this.#variables.get(name));
     this.sides.length = 0;
     // It commits even if it raises: each handler that it calls is a transaction of its own.
-    return this.engine
-      .invoke<Outcome>({
-        body,
-        arguments: [...parameters, ...inputs],
-        present: (value) => value,
-        recover: (error) => error,
-      })
-      .catch(asSomaError);
+    const keep = (outcome: Outcome): Outcome => outcome;
+    const job = { body, arguments: [...parameters, ...inputs], present: keep, recover: keep };
+    const outcome = await this.engine.invoke(job, { session: this.#session }).catch(asSomaError);
+    await this.engine.hordes.foreman.idle();
+    return outcome;
   }
 }
 

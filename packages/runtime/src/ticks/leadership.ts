@@ -5,7 +5,7 @@ import type { Program } from "@soma/lang";
 import { storageError } from "../data/access";
 import { loadDriver } from "../storage/sqlite/connection";
 import { ticksLockFile } from "../storage/sqlite/files";
-import { type Lock, tryExclusiveLock } from "../storage/sqlite/locks";
+import { isLocked, type Lock, tryExclusiveLock } from "../storage/sqlite/locks";
 
 /** One machine's processes settle it with `electByLock`; a cluster has a notion of its own, which may also be lost. */
 export interface Leadership {
@@ -29,6 +29,12 @@ export async function electByLock(program: Program, directory: string): Promise<
   } catch (cause) {
     throw storageError(cause, `cannot lock ${path}: `);
   }
+}
+
+/** Gives a way to ask whether some process leads, without standing for election. */
+export async function leaderProbe(program: Program, directory: string): Promise<() => boolean> {
+  const driver = await loadDriver();
+  return () => isLocked(driver, ticksLockFile(directory, idOf(program)));
 }
 
 /** By the entry's place in the project, not its text: during an upgrade, two versions are one program. */

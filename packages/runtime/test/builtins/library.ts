@@ -16,6 +16,7 @@ export function builtinsWith(overrides: Partial<BuiltinContext> = {}) {
     types: new DeclaredTypes({ types: new Map(), variants: new Map() }),
     variants: new Map(),
     codePoints: new CodePoints(),
+    confinement: [],
     signal: new AbortController().signal,
     callable: (lambda) => (argument) => lambda.code(1, argument) as Value,
     suspendable: (lambda) =>

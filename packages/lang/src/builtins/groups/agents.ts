@@ -2,7 +2,7 @@
 import type { Group, Traits } from "../row";
 
 // A model may call the cell's tools, which are handlers.
-const THINKS: Traits = { effects: ["model", "outside", "waits", "dispatch"] };
+const THINKS: Traits = { effects: ["model", "waits", "dispatch"] };
 const READS: Traits = { effects: ["reads-state"] };
 const WRITES: Traits = { effects: ["writes-state"] };
 

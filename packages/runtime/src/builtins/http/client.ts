@@ -1,4 +1,5 @@
 /** The HTTP client. It follows redirects itself, to count them and to keep a body from being sent twice. */
+import { assertUrlAllowed } from "../../agents/capabilities";
 import { SomaError } from "../../errors";
 import { fromJson } from "../../values/json";
 import { MAX_TEXT_LENGTH } from "../../values/limits";
@@ -12,6 +13,7 @@ const MAX_REDIRECTS = 5;
 
 export function httpBuiltins(context: BuiltinContext): SuspendingImplementations {
   function* call(request: HttpRequest): Suspending {
+    assertUrlAllowed(context.confinement, request.url);
     return (yield send(request, context)) as Value;
   }
   return {
@@ -32,7 +34,7 @@ async function send(request: HttpRequest, context: BuiltinContext): Promise<Valu
   const timer = setTimeout(abort, request.timeout);
   deadline.addEventListener("abort", abort);
   try {
-    const response = await fetchFollowing(request, context.host.fetch, exchange.signal);
+    const response = await fetchFollowing(request, context, exchange.signal);
     return await resultOf(response, request.maxBytes, context);
   } catch (error) {
     deadline.throwIfAborted();
@@ -46,13 +48,18 @@ async function send(request: HttpRequest, context: BuiltinContext): Promise<Valu
   }
 }
 
-async function fetchFollowing(first: HttpRequest, send: typeof fetch, signal: AbortSignal): Promise<Response> {
+/** A redirect could lead anywhere, so a confined tool follows none. */
+async function fetchFollowing(
+  first: HttpRequest,
+  { host, confinement }: BuiltinContext,
+  signal: AbortSignal,
+): Promise<Response> {
   let request = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const { url, method, headers, body } = request;
     if (!/^https?:\/\//i.test(url)) throw new Error("the URL must start with http:// or https://");
-    const response = await send(url, { method, headers, body, signal, redirect: "manual" });
-    const next = redirected(request, response);
+    const response = await host.fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const next = confinement.length === 0 && redirected(request, response);
     if (!next) return response;
     await response.body?.cancel();
     request = next;

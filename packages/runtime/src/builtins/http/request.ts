@@ -3,8 +3,8 @@ import { raise } from "../../errors";
 import { display, preview } from "../../values/display";
 import { toJson } from "../../values/json";
 import { SomaMap } from "../../values/map";
-import { isInt, isNumber, type Value } from "../../values/value";
-import { type Argument, asOptions, asString, refuse } from "../arguments";
+import { isNumber, type Value } from "../../values/value";
+import { type Argument, asOptions, asPositiveOption, asString, refuse } from "../arguments";
 
 export interface HttpRequest {
   readonly method: string;
@@ -29,15 +29,9 @@ export function requestOf(method: string, url: Argument, body: Argument, setting
     url: asString(builtin, url),
     headers,
     body: body === undefined || typeof body === "string" ? body : toJson(body),
-    timeout: Math.min(positiveOption(builtin, options, "timeout") ?? 30_000, MAX_TIMEOUT),
-    maxBytes: positiveOption(builtin, options, "max_bytes") ?? 64 * 1024 * 1024,
+    timeout: Math.min(asPositiveOption(builtin, options, "timeout") ?? 30_000, MAX_TIMEOUT),
+    maxBytes: asPositiveOption(builtin, options, "max_bytes") ?? 64 * 1024 * 1024,
   };
-}
-
-function positiveOption(builtin: string, options: SomaMap, name: string): number | undefined {
-  const value = options.get(name);
-  if (value === undefined) return undefined;
-  return isInt(value) && value > 0 ? Number(value) : refuse(builtin, `the option ${name} to be a positive Int`, value);
 }
 
 function headersOf(builtin: string, given: Argument = new SomaMap()): Headers {

@@ -1,0 +1,39 @@
+/** What the commands give a runtime from the environment: a model client, a log, and someone to approve. */
+import { type Program, printable } from "@soma/lang";
+import { approver, type Host, type Models } from "@soma/runtime";
+import { usesModels } from "@soma/runtime/hosting";
+import { Exit } from "./exit";
+import { printAside, Refusal } from "./output";
+
+function log(message: string): void {
+  printAside(`note: ${printable(message)}`);
+}
+
+/** With `json`, standard output holds the JSON alone. */
+export function hostFor({ json, mayAsk }: { json: boolean | undefined; mayAsk: boolean }): Partial<Host> {
+  const { stdout, stderr, env } = process;
+  return {
+    write: (text) => (json ? stderr : stdout).write(text),
+    log,
+    approve: (action, signal) => {
+      const terminal =
+        mayAsk && process.stdin.isTTY && stderr.isTTY ? { input: process.stdin, output: stderr } : undefined;
+      return approver({ standing: env.SOMA_APPROVE, log, terminal })(action, signal);
+    },
+  };
+}
+
+export async function modelsFor(program: Program): Promise<Models | undefined> {
+  if (!usesModels(program)) return undefined;
+  const { openModels, UnknownMockError } = await import("@soma/llm");
+  const models = openModels({ env: process.env, folders: [".", program.directory], warn: log });
+  return {
+    model(settings) {
+      try {
+        return models.model(settings);
+      } catch (error) {
+        throw error instanceof UnknownMockError ? new Refusal(error.message, Exit.refused) : error;
+      }
+    },
+  };
+}

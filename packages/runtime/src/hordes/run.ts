@@ -1,0 +1,217 @@
+/**
+ * Works one horde off: its tasks, then `apply`, then `on_done`. Each outcome is recorded in the transaction that
+ * earns it and only if none is there yet, so that neither a crash nor a second process can make it count twice.
+ */
+import { acceptsArguments, type Handler } from "@soma/lang";
+import type { Ceiling } from "../agents/budget";
+import { Session } from "../agents/session";
+import { completeArguments } from "../engine/calling";
+import type { Engine } from "../engine/engine";
+import type { Job } from "../engine/invocation";
+import { asSomaError, failed } from "../engine/support";
+import { FatalError, SomaError, StorageFailure } from "../errors";
+import { SomaMap } from "../values/map";
+import type { List, Value } from "../values/value";
+import type { Crew } from "./plan";
+import type { Horde, HordeStore, Outcome } from "./store";
+
+export interface Assignment {
+  readonly id: string;
+  readonly store: HordeStore;
+  readonly horde: Horde;
+  readonly crew: Crew;
+  readonly ceiling: Ceiling;
+  /** Stores what the ceiling and its ancestors have counted. */
+  saveTokens(): void;
+}
+
+export class HordeRun {
+  /** Tasks that have started and are not recorded. */
+  running = 0;
+  #isHalted = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly assignment: Assignment,
+  ) {}
+
+  /** Rejects if storage fails. The horde then stays open, as it does after `halt`, for a later run to take up. */
+  async finish(): Promise<void> {
+    const { engine } = this;
+    const queue = new Set(await engine.transact(() => this.#tasksWhere((outcome) => !isRecorded(outcome))));
+    const workers = Math.min(engine.test ? 1 : this.assignment.horde.concurrency, queue.size);
+    const endings = await Promise.allSettled(Array.from({ length: workers }, () => this.#work(queue)));
+    for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
+    const { apply } = this.assignment.crew.callbacks;
+    if (apply) await this.#applyAll(apply);
+    if (!this.#isHalted) await this.#close();
+  }
+
+  /** Lets the tasks under way finish, and starts no more. */
+  halt(): void {
+    this.#isHalted = true;
+  }
+
+  async #work(queue: Set<number>): Promise<void> {
+    for (const index of queue) {
+      if (this.#isHalted) return;
+      queue.delete(index);
+      let next = await this.#attempt(index);
+      while (next === "retry" && this.engine.test) next = await this.#attempt(index);
+      if (next === "retry") queue.add(index);
+      if (next === "stop") queue.clear();
+    }
+  }
+
+  async #attempt(index: number): Promise<"recorded" | "retry" | "stop"> {
+    const { id, store, horde, crew, ceiling } = this.assignment;
+    const { on_result: onResult } = crew.callbacks;
+    let hasStarted = false;
+    const job: Job<"recorded" | "stop"> = {
+      body: crew.target.body,
+      get arguments() {
+        const snapshot = horde.hasSnapshot ? [store.input(id, "snapshot")] : [];
+        return completeArguments(crew.target, [store.input(id, index), ...snapshot]);
+      },
+      instead: () => {
+        if (this.#current().stopped || ceiling.isExhausted) return "stop";
+        if (isRecorded(store.outcome(id, index))) return "recorded";
+        hasStarted = true;
+        this.running++;
+        return undefined;
+      },
+      present: (result) => {
+        if (isRecorded(store.outcome(id, index))) throw new FatalError("conflict", "another process recorded the task");
+        this.#record(index, "done", result);
+        return "recorded";
+      },
+    };
+    const followUp = onResult && { body: onResult.body, argumentsFor: this.#resultArguments(onResult, index) };
+    try {
+      return await this.engine.invoke(job, { session: this.#session(1), followUp });
+    } catch (error) {
+      return await this.#afterFailure(index, survivable(error));
+    } finally {
+      if (hasStarted) this.running--;
+    }
+  }
+
+  async #afterFailure(index: number, error: SomaError): Promise<"recorded" | "retry" | "stop"> {
+    const { id, store, horde, crew, ceiling } = this.assignment;
+    if (error.kind === "budget" && ceiling.isExhausted) return "stop";
+    const mayRetry = await this.engine.transact(() => {
+      const outcome = store.outcome(id, index);
+      const hasAttempts = !isRecorded(outcome) && (outcome?.attempts ?? 0) + 1 < horde.maxAttempts;
+      return hasAttempts && this.#record(index, "retry", null);
+    });
+    if (mayRetry) return "retry";
+    const markFailed = (): boolean => !isRecorded(store.outcome(id, index)) && this.#record(index, "failed", null);
+    const { on_error: onError } = crew.callbacks;
+    if (!onError) this.engine.host.log(`horde ${id}: task ${index} failed: ${error.message}`);
+    await this.#callBack(onError, 1, () => [store.input(id, index), describe(error)], markFailed);
+    return "recorded";
+  }
+
+  async #applyAll(apply: Handler): Promise<void> {
+    const { id, store } = this.assignment;
+    for (const index of await this.engine.transact(() => this.#tasksWhere((outcome) => outcome?.state === "done"))) {
+      if (this.#isHalted) return;
+      const result = (): Value => store.outcome(id, index)?.result ?? null;
+      const args = (): List => this.#resultArguments(apply, index)(result());
+      const claim = (): boolean =>
+        store.outcome(id, index)?.state === "done" && this.#record(index, "applied", result());
+      await this.#callBack(apply, 0, args, claim, () => this.#record(index, "failed", null));
+    }
+  }
+
+  async #close(): Promise<void> {
+    const { id, store, crew, saveTokens } = this.assignment;
+    const close = (): boolean => {
+      saveTokens();
+      const horde = this.#current();
+      store.save(id, { ...horde, isClosed: true });
+      return !horde.isClosed;
+    };
+    await this.#callBack(crew.callbacks.on_done, 0, () => [id], close);
+  }
+
+  /**
+   * `claim` records the event in the callback's own transaction, and says whether it is new. If the callback fails,
+   * both are undone, and `otherwise` records the event alone.
+   */
+  async #callBack(
+    handler: Handler | undefined,
+    levels: number,
+    args: () => List,
+    claim: () => boolean,
+    otherwise = claim,
+  ): Promise<void> {
+    const { engine, assignment } = this;
+    if (!handler) return void (await engine.transact(claim));
+    const job: Job<null> = {
+      body: handler.body,
+      get arguments() {
+        return completeArguments(handler, args());
+      },
+      instead: () => (claim() ? undefined : null),
+      present: () => assignment.saveTokens() ?? null,
+    };
+    try {
+      await engine.invoke(job, { session: this.#session(levels) });
+    } catch (error) {
+      engine.host.log(`horde ${assignment.id}: ${handler.name} failed and was undone: ${survivable(error).message}`);
+      await engine.transact(otherwise);
+    }
+  }
+
+  #record(index: number, state: Outcome["state"], result: Value): true {
+    const { id, store, saveTokens } = this.assignment;
+    const before = store.outcome(id, index);
+    store.record(id, index, { state, attempts: (before?.attempts ?? 0) + Number(!isRecorded(before)), result });
+    saveTokens();
+    const horde = this.#current();
+    const done = horde.done + Number(succeeded(state)) - Number(succeeded(before?.state));
+    store.save(id, { ...horde, done, failed: horde.failed + Number(state === "failed") });
+    return true;
+  }
+
+  #resultArguments(callback: Handler, index: number): (result: Value) => List {
+    const { id, store } = this.assignment;
+    const takesInput = acceptsArguments(callback, 2);
+    return (result) => completeArguments(callback, takesInput ? [store.input(id, index), result] : [result]);
+  }
+
+  #tasksWhere(wanted: (outcome: Outcome | undefined) => boolean): number[] {
+    const { id, store, horde } = this.assignment;
+    return [...Array(horde.total).keys()].filter((index) => wanted(store.outcome(id, index)));
+  }
+
+  #current(): Horde {
+    return this.assignment.store.find(this.assignment.id) as Horde;
+  }
+
+  /** A task, and what is called back for it, is one level further down; `apply` and `on_done` are not. */
+  #session(levels: number): Session {
+    const { horde, ceiling } = this.assignment;
+    return new Session(horde.confinement, { ceiling, level: horde.level + levels });
+  }
+}
+
+function isRecorded(outcome: Outcome | undefined): boolean {
+  return outcome !== undefined && outcome.state !== "retry";
+}
+
+export function succeeded(state: Outcome["state"] | undefined): boolean {
+  return state === "done" || state === "applied";
+}
+
+/** Lost storage is not the task's fault, and must not use up its attempts. */
+function survivable(error: unknown): SomaError {
+  if (error instanceof StorageFailure) throw error;
+  return asSomaError(error);
+}
+
+/** `{error, kind, detail}`, as a `try` would give them. */
+function describe({ kind, message }: SomaError): SomaMap {
+  return SomaMap.from(failed(new SomaError(kind, message)).entries().slice(1));
+}

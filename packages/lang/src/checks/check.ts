@@ -1,7 +1,7 @@
 /** What a check is, and the questions about a program that several of them ask. */
 import type { Builtin } from "../builtins/builtin";
 import type { Reporter } from "../diagnostics/reporter";
-import { type Body, type CallSite, type Local, staticTargetOf } from "../model/body";
+import { type Body, type CallSite, calledHandler, type Local, staticTargetOf } from "../model/body";
 import type { Cell, Handler, Program } from "../model/program";
 import type { Span } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
@@ -38,9 +38,7 @@ export function localOf(name: syntax.Expression | undefined, program: ResolvedPr
 
 /** The handler that a `delegate` with two literal names reaches. */
 export function delegateOf(site: CallSite): Handler | undefined {
-  const [cell, handler] = site.arguments;
-  const isLiteral = builtinOf(site)?.name === "delegate" && cell?.kind === "string" && handler?.kind === "string";
-  return isLiteral ? site.dispatches[0] : undefined;
+  return builtinOf(site) && calledHandler(site);
 }
 
 /** Whether the call is one that a test expects to fail, which is then no mistake. */

@@ -5,7 +5,7 @@ import type * as syntax from "../syntax/tree";
 import type { ResolvedProgram } from "./check";
 
 type DuplicateCode =
-  `duplicate-${"cell" | "slot" | "handler" | "variant" | "parameter" | "field" | "field-value" | "binding"}`;
+  `duplicate-${"cell" | "slot" | "handler" | "variant" | "rule" | "parameter" | "field" | "field-value" | "binding"}`;
 
 export function checkDuplicates(program: ResolvedProgram, reporter: Reporter): void {
   const cells = program.modules.flatMap((module) => module.cells.flatMap(withInteriorCells));

@@ -22,6 +22,7 @@ import { checkMachines } from "./machines";
 import { checkNativeHandlers } from "./native";
 import { checkProperties } from "./properties";
 import { checkPurity } from "./purity";
+import { checkRules } from "./rules";
 import { checkSections } from "./sections";
 import { checkSlots } from "./slots";
 import { checkStatements } from "./statements";
@@ -44,6 +45,7 @@ const CHECKS: readonly Check[] = [
   checkProperties,
   checkInvariants,
   checkPurity,
+  checkRules,
   checkMachines,
   checkTransitions,
   checkGuardVariables,

@@ -1,19 +1,20 @@
 /**
- * Guards and invariants only read and compute. The engine runs them in the middle of a transition or a write,
+ * Guards, invariants and rules only read and compute. The engine runs them in the middle of a change,
  * and relies on this: by no route do they write, move a machine, reach a handler or suspend.
  */
 import type { Builtin } from "../builtins/builtin";
+import { MACHINE_READS } from "../builtins/rules";
 import type { Reporter } from "../diagnostics/reporter";
 import { type Body, type CallSite, isSlotWrite, staticTargetOf, withLambdas } from "../model/body";
 import type { Offence, ResolvedProgram } from "./check";
 
-type Condition = "guard" | "invariant";
+type Condition = "guard" | "invariant" | "rule";
 
 export function checkPurity(program: ResolvedProgram, reporter: Reporter): void {
   const guardsGivenLambdas: Body[] = [];
   for (const body of program.bodies) {
     const { kind } = body;
-    if (kind !== "guard" && kind !== "invariant") continue;
+    if (kind !== "guard" && kind !== "invariant" && kind !== "rule") continue;
     const offences = withLambdas(body).flatMap((part) => offencesOf(part, kind));
     for (const { action, span } of offences) reporter.report(`${kind}-impure`, span, { action });
     // Only a guard can be handed a function: an invariant sees nothing but values that can be stored.
@@ -54,12 +55,21 @@ function forbiddenCall(site: CallSite, condition: Condition): string | undefined
   return reason && `call \`${target.builtin.name}\`, which ${reason}`;
 }
 
-function objectionTo({ effects }: Builtin, condition: Condition): string | undefined {
+function objectionTo(builtin: Builtin, condition: Condition): string | undefined {
+  const { effects } = builtin;
   if (effects.includes("model")) return "waits for an answer";
   if (effects.includes("transition")) return "moves an instance";
   if (effects.includes("dispatch")) return "runs handlers";
   if (effects.includes("writes-state")) return "changes the program's state";
   if (effects.includes("pushes")) return "sends an event";
   if (effects.includes("waits")) return "waits";
-  return condition === "invariant" && effects.includes("outside") ? "does I/O" : undefined;
+  if (condition !== "guard" && effects.includes("outside")) return "does I/O";
+  return condition === "rule" ? objectionInRule(builtin) : undefined;
+}
+
+/** A rule's answer may depend on nothing but slots and machines. */
+function objectionInRule({ name, effects }: Builtin): string | undefined {
+  if (effects.includes("clock")) return "reads the clock";
+  if (effects.includes("random")) return "gives another answer each time";
+  return effects.includes("reads-state") && !MACHINE_READS.has(name) ? "reads neither a slot nor a machine" : undefined;
 }

@@ -32,7 +32,7 @@ function checkHiding({ name, origin, body, declaration }: Local, slot: Slot, rep
   const related = [{ message: "the slot is declared here", span: slot.syntax.name.span }];
   if (origin === "let") {
     reporter.report("slot-hidden-by-let", declaration.span, { name }, { related });
-  } else if (origin === "parameter" && body.kind === "handler") {
+  } else if (origin === "parameter" && (body.kind === "handler" || body.kind === "rule")) {
     reporter.report("slot-hidden-by-parameter", declaration.span, { name }, { related });
   }
 }

@@ -31,10 +31,10 @@ export function inferEffects(declarations: Declarations, bodies: readonly Body[]
   return effects;
 }
 
-/** Guards and invariants run in the middle of a write, and never wait. */
+/** Guards, invariants and rules run in the middle of a write or a commit, and never wait. */
 function isCheck(body: Body): boolean {
   const { kind } = outermostBody(body);
-  return kind === "guard" || kind === "invariant";
+  return kind === "guard" || kind === "invariant" || kind === "rule";
 }
 
 function summarise(members: readonly Body[], graph: CallGraph, known: ReadonlyMap<Body, Summary>): Summary {

@@ -16,9 +16,13 @@ export interface Resolution {
   readonly slotAccesses: ReadonlyMap<syntax.Expression | syntax.Assign, SlotAccess>;
   readonly emits: ReadonlyMap<syntax.Emit, EmitSite>;
   readonly lambdas: ReadonlyMap<syntax.Lambda, Body>;
+  /** In rules, the machine that each call of `get_status`, `has_state` or `valid_transitions` reads. */
+  readonly machineReads: ReadonlyMap<syntax.Call, Machine>;
+  /** The code inside `old(…)`, which sees storage as it was before the commit. */
+  readonly past: ReadonlySet<syntax.Node>;
 }
 
-export type BodyKind = "handler" | "timer" | "wiring" | "guard" | "invariant" | "test-rule" | "lambda";
+export type BodyKind = "handler" | "timer" | "wiring" | "guard" | "invariant" | "rule" | "test-rule" | "lambda";
 
 /** A unit of code with variables of its own. Its lists hold what it does directly, not what its lambdas do. */
 export interface Body {
@@ -147,6 +151,13 @@ export function isSlotWrite({ operation }: SlotAccess): boolean {
 /** The handler or builtin that a call reaches when no variable or value method takes it first. */
 export function staticTargetOf(target: CallTarget | undefined): CallTarget | undefined {
   return target?.kind === "local" || target?.kind === "value-method" ? staticTargetOf(target.otherwise) : target;
+}
+
+/** The handler that a call names and is sure to run: directly, or through a `delegate` with literal names. */
+export function calledHandler({ target, arguments: [cell, name], dispatches }: CallSite): Handler | undefined {
+  if (target.kind === "handler") return target.handler;
+  const isDelegate = target.kind === "builtin" && target.builtin.name === "delegate";
+  return isDelegate && cell?.kind === "string" && name?.kind === "string" ? dispatches[0] : undefined;
 }
 
 /** The handler, timer, guard or rule in which a body is written. */

@@ -6,7 +6,7 @@ import { declareMachine } from "./declare-machine";
 import { declareMemory, implicationsOf } from "./declare-memory";
 import { declareTypes } from "./declare-types";
 import { addIfNew, append, emptyBody, type Mutable } from "./mutable";
-import { type Cell, type Declarations, type Handler, sectionsOf, type TestRule } from "./program";
+import { type Cell, type Declarations, type Handler, type Rule, sectionsOf, type TestRule } from "./program";
 
 const TEST_RULES: ReadonlySet<syntax.Rule["kind"]> = new Set(["assert", "assert_fails", "let", "mock", "property"]);
 
@@ -28,7 +28,8 @@ export function declare(modules: readonly syntax.Module[]): Declarations {
       for (const handler of cell.handlers.values()) append(handlersByName, handler.name, handler);
   }
   const machines = [...cells.values()].flatMap((cell) => cell.machine ?? []);
-  return { modules, cells, types, variants, handlersByName, machines };
+  const rules = [...cells.values()].flatMap(rulesOf);
+  return { modules, cells, types, variants, handlersByName, machines, rules };
 }
 
 function addCell(
@@ -88,6 +89,22 @@ function wiringOf(cell: Cell): Body | undefined {
   const sections = sectionsOf(cell.syntax, "runtime");
   const statements = sections.flatMap((section) => section.statements);
   return sections[0] && emptyBody("wiring", cell, { kind: "block", statements, span: sections[0].span });
+}
+
+/** Resolution finds out their kind, what they read and whom they except. */
+function rulesOf(cell: Cell): Rule[] {
+  return sectionsOf(cell.syntax, "prove")
+    .flatMap((section) => section.rules)
+    .map((rule) => ({
+      name: rule.name.text,
+      cell,
+      syntax: rule,
+      body: emptyBody("rule", cell, blockOf(rule.claim)),
+      kind: "state",
+      except: new Set(),
+      slots: new Set(),
+      machines: new Set(),
+    }));
 }
 
 function testRulesOf(cell: Cell): TestRule[] {

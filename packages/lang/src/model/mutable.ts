@@ -9,7 +9,9 @@ type Open<Value> = [Value] extends [readonly (infer Item)[]]
   ? Item[]
   : [Value] extends [ReadonlyMap<infer Key, infer Item>]
     ? Map<Key, Item>
-    : Value;
+    : [Value] extends [ReadonlySet<infer Item>]
+      ? Set<Item>
+      : Value;
 
 export function emptyBody(kind: BodyKind, cell: Cell, block: syntax.Block, parent?: Body): Mutable<Body> {
   return {

@@ -16,6 +16,8 @@ export interface Declarations {
   /** The handlers of each name in declaration order, apart from those of test cells. */
   readonly handlersByName: ReadonlyMap<string, readonly Handler[]>;
   readonly machines: readonly Machine[];
+  /** The rules of all `prove` sections, in declaration order. */
+  readonly rules: readonly Rule[];
 }
 
 export interface Program extends Declarations, Resolution {
@@ -85,6 +87,22 @@ export interface Invariant {
   readonly uses: ReadonlySet<"size" | "key" | "status">;
 }
 
+/** A claim about stored state, from a `prove` section. */
+export interface Rule {
+  readonly name: string;
+  readonly cell: Cell;
+  readonly syntax: syntax.ProveRule;
+  /** Its parameters are the `forall` variables. */
+  readonly body: Body;
+  /** A state rule holds after every commit. A step rule uses `old`, and relates the two sides of a commit. */
+  readonly kind: "state" | "step";
+  /** The handlers whose commits a step rule leaves alone. */
+  readonly except: ReadonlySet<Handler>;
+  /** All that it reads. */
+  readonly slots: ReadonlySet<Slot>;
+  readonly machines: ReadonlySet<Machine>;
+}
+
 export interface Machine {
   readonly name: string;
   readonly cell: Cell;
@@ -123,7 +141,12 @@ export function acceptsArguments(handler: Handler, count: number): boolean {
   return count >= handler.requiredArguments && count <= handler.syntax.parameters.length;
 }
 
-export function qualifiedName({ cell, name }: Handler | Slot): string {
+/** A router answers many kinds of call, so `except` goes by the handlers that its own body calls. */
+export function isRouter({ name }: Handler): boolean {
+  return name === "request" || name === "ws";
+}
+
+export function qualifiedName({ cell, name }: Handler | Slot | Rule): string {
   return `${cell.name}.${name}`;
 }
 

@@ -6,6 +6,7 @@ import { resolveExpression } from "./code";
 import type { Context } from "./context";
 import { dispatchesOf, quoted } from "./dispatch";
 import { isDefined, namedCell, namedSlot } from "./names";
+import { resolveRuleCall } from "./rules";
 import { recordAccess, resolveSlotMethod, slotMethodsOf } from "./slots";
 import {
   functionTarget,
@@ -22,6 +23,7 @@ export function argumentsOf({ receiver, arguments: args }: Call): readonly Expre
 }
 
 export function resolveCall(node: Call, context: Context): void {
+  if (context.place === "rule" && resolveRuleCall(node, context)) return;
   if (node.style === "method" && node.receiver) {
     resolveMethodCall(node, node.receiver, context);
     return;

@@ -52,9 +52,9 @@ export function visibleSlot(name: string, { cell, slotsByName }: Context): Slot 
   return cell.slots.get(name) ?? (cell.kind === "test" ? slotsByName.get(name) : undefined);
 }
 
-/** The slot that an expression names: `slot`, or in a test cell also `Cell.slot`. */
+/** The slot that an expression names: `slot`, or in a test cell or a rule also `Cell.slot`. */
 export function namedSlot(expression: Expression, context: Context): Slot | undefined {
-  if (expression.kind === "field" && context.cell.kind === "test") {
+  if (expression.kind === "field" && (context.cell.kind === "test" || context.place === "rule")) {
     return namedCell(expression.receiver, context)?.slots.get(expression.name.text);
   }
   if (expression.kind !== "name") return undefined;
@@ -87,6 +87,8 @@ function reportUndefined({ text: name, span }: Name, context: Context): void {
   const options = { misspelt: { word: name, candidates: namesInSight(context) } };
   if (context.place === "invariant") {
     if (!reportForeignWord(name, span, reporter)) reporter.report("invariant-unknown-name", span, { name }, options);
+  } else if (owner && context.place === "rule") {
+    reporter.report("rule-slot-unqualified", span, { name, cell: owner.name });
   } else if (owner) {
     reporter.report("slot-of-another-cell", span, { name, cell: owner.name });
   } else if (context.catcher === "try") {

@@ -7,6 +7,7 @@ import type { Identifier } from "../syntax/code";
 import { walk } from "../syntax/walk";
 import { resolveBody } from "./code";
 import type { Context, ProgramContext } from "./context";
+import { resolveRule } from "./rules";
 import { Scope } from "./scope";
 import { guardVariablesOf } from "./transitions";
 
@@ -19,6 +20,8 @@ export function resolve(declarations: Declarations, reporter: Reporter): Resolut
     slotAccesses: new Map(),
     emits: new Map(),
     lambdas: new Map(),
+    machineReads: new Map(),
+    past: new Set(),
   };
   const slotsByName = firstSlotOfEachName(declarations);
   const program: ProgramContext = {
@@ -35,6 +38,7 @@ export function resolve(declarations: Declarations, reporter: Reporter): Resolut
     program.guardVariables.set(machine, guardVariablesOf(machine));
   }
   for (const cell of declarations.cells.values()) resolveCell(cell, program);
+  for (const rule of declarations.rules) resolveRule(rule, contextOf(rule.body, program));
   return tables;
 }
 

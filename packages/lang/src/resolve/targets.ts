@@ -52,13 +52,14 @@ export function handlerNamed(name: string, { cell, declarations }: Context): Han
   return cell.handlers.get(name) ?? declarations.handlersByName.get(name)?.[0];
 }
 
-function ownHandler(name: string, count: number, { cell }: Context): Handler | undefined {
-  const own = cell.handlers.get(name);
+/** A rule can call no handler, so there none takes the place of a builtin or a method. */
+function ownHandler(name: string, count: number, { cell, place }: Context): Handler | undefined {
+  const own = place === "rule" ? undefined : cell.handlers.get(name);
   return own && acceptsArguments(own, count) ? own : undefined;
 }
 
 function fittingHandler(name: string, count: number, context: Context): Handler | undefined {
-  const all = context.declarations.handlersByName.get(name);
+  const all = context.place === "rule" ? [] : context.declarations.handlersByName.get(name);
   return ownHandler(name, count, context) ?? all?.find((handler) => acceptsArguments(handler, count));
 }
 

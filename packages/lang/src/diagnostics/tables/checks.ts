@@ -5,6 +5,7 @@ import { CALL_DIAGNOSTICS } from "./calls";
 import { DUPLICATE_DIAGNOSTICS } from "./duplicates";
 import { FACE_DIAGNOSTICS } from "./faces";
 import { MACHINE_DIAGNOSTICS } from "./machines";
+import { RULE_DIAGNOSTICS } from "./rules";
 import { COST_DIAGNOSTICS, SECTION_DIAGNOSTICS } from "./sections";
 import { INVARIANT_DIAGNOSTICS, SLOT_DIAGNOSTICS } from "./slots";
 import { STATEMENT_DIAGNOSTICS } from "./statements";
@@ -18,6 +19,7 @@ export const CHECK_DIAGNOSTICS = {
   ...FACE_DIAGNOSTICS,
   ...SLOT_DIAGNOSTICS,
   ...INVARIANT_DIAGNOSTICS,
+  ...RULE_DIAGNOSTICS,
   ...MACHINE_DIAGNOSTICS,
   ...SUM_TYPE_DIAGNOSTICS,
   ...ANNOTATION_DIAGNOSTICS,
@@ -34,6 +36,7 @@ export const CHECK_AREAS: Readonly<Record<string, DiagnosticTable>> = {
   Faces: FACE_DIAGNOSTICS,
   Slots: SLOT_DIAGNOSTICS,
   Invariants: INVARIANT_DIAGNOSTICS,
+  Rules: RULE_DIAGNOSTICS,
   "State machines": MACHINE_DIAGNOSTICS,
   "Sum types": SUM_TYPE_DIAGNOSTICS,
   Annotations: ANNOTATION_DIAGNOSTICS,

@@ -2,7 +2,7 @@
 import type { Identifier } from "../code";
 import type { MockRule, PropertyRule, ProveRule, ProveSection, Rule } from "../declarations";
 import { parseExpression } from "./expressions";
-import { BRACES, parseList, parseNames } from "./lists";
+import { BRACES, NAMES, parseList, parseNames } from "./lists";
 import { parseInteger, parseSignedInteger, parseText } from "./literals";
 import type { Parser } from "./parser";
 import { startsExpression } from "./primaries";
@@ -92,8 +92,15 @@ function parseProveRule(parser: Parser): ProveRule {
   parser.expect(":");
   const variables = parser.peek().kind === "word" && parser.eat("forall") ? parseQuantified(parser) : [];
   const claim = parseExpression(parser);
-  const except = parser.peek().text === "[" && parser.eat("except") ? parseNames(parser, "a handler") : [];
+  const except = parser.peek().text === "[" && parser.eat("except") ? parseList(parser, NAMES, parseExcepted) : [];
   return { name, variables, claim, except, span: parser.spanFrom(name.span.start) };
+}
+
+/** `handler`, or `Cell.handler` as one dotted name. */
+function parseExcepted(parser: Parser): Identifier {
+  const first = parser.name("a handler");
+  if (!parser.eat(".")) return first;
+  return { text: `${first.text}.${parser.name("a handler").text}`, span: parser.spanFrom(first.span.start) };
 }
 
 function parseQuantified(parser: Parser): Identifier[] {

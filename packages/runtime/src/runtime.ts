@@ -1,5 +1,5 @@
 /** A running program, as a library offers it. */
-import type { Program } from "@soma/lang";
+import type { Handler, Program } from "@soma/lang";
 import type { Models } from "./agents/model";
 import { parseCommand, resultJson, resultText } from "./command-line";
 import { completeArguments } from "./engine/calling";
@@ -114,13 +114,13 @@ class OpenRuntime implements HostedRuntime {
       handler,
       args.map((argument) => fromPlain(argument, engine)),
     );
-    return this.invoke({ body: handler.body, arguments: values, present: toPlain });
+    return this.#start({ body: handler.body, arguments: values, present: toPlain });
   }
 
   async run(words: readonly string[], { handler, fresh, json }: RunOptions = {}): Promise<string | undefined> {
     const command = parseCommand(this.engine.program, words, handler);
     if (fresh) await this.transact(() => this.#clear());
-    return this.invoke({ ...command, present: json ? resultJson : resultText });
+    return this.#start({ ...command, present: json ? resultJson : resultText });
   }
 
   invoke<Result>(job: Job<Result>): Promise<Result> {
@@ -152,6 +152,15 @@ class OpenRuntime implements HostedRuntime {
     await Promise.allSettled(this.#underWay);
     await this.engine.hordes.foreman.close();
     this.engine.transaction.durable.close();
+  }
+
+  /** The proofs of rules do not cover a private handler that is started by itself, so its commits are checked. */
+  #start<Result>(job: Job<Result>): Promise<Result> {
+    const { rules, program } = this.engine;
+    const { body } = job;
+    const isPrivate = (handler: Handler): boolean => handler.body === body && handler.name.startsWith("_");
+    const needsWatching = program.rules.length > 0 && [...body.cell.handlers.values()].some(isPrivate);
+    return this.invoke(needsWatching ? { ...job, watchStep: rules.watchStepsOf(body) } : job);
   }
 
   #clear(): void {

@@ -2,7 +2,7 @@
 import type { Builtin } from "./builtin";
 
 /** A rule may put a cell's name before these, to read that cell's machine. */
-export const MACHINE_READS: ReadonlySet<string> = new Set(["get_status", "has_state", "valid_transitions"]);
+export const MACHINE_READS: ReadonlySet<string> = new Set(["get_status", "has_state"]);
 
 /** It exists only in rules, so it is not in the table, and its name stays free everywhere else. */
 export const OLD: Builtin = {

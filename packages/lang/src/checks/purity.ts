@@ -71,5 +71,5 @@ function objectionTo(builtin: Builtin, condition: Condition): string | undefined
 function objectionInRule({ name, effects }: Builtin): string | undefined {
   if (effects.includes("clock")) return "reads the clock";
   if (effects.includes("random")) return "gives another answer each time";
-  return effects.includes("reads-state") && !MACHINE_READS.has(name) ? "reads neither a slot nor a machine" : undefined;
+  return effects.includes("reads-state") && !MACHINE_READS.has(name) ? "reads more than a slot or a state" : undefined;
 }

@@ -1,5 +1,5 @@
 /** What the rules of a `prove` section may look like. What they may not do is in `purity.ts`. */
-import { OLD } from "../builtins/rules";
+import { MACHINE_READS, OLD } from "../builtins/rules";
 import type { Reporter } from "../diagnostics/reporter";
 import type { Local } from "../model/body";
 import type { Rule } from "../model/program";
@@ -76,7 +76,7 @@ function variablePlacesIn(node: CodeNode, program: ResolvedProgram): readonly sy
   const site = program.calls.get(node);
   const [receiver, ...keys] = site?.arguments ?? [];
   if (site?.target.kind === "value-method") return receiver && isStoredOrWritten(receiver, program) ? keys : [];
-  return program.machineReads.has(node) ? (site?.arguments ?? []) : [];
+  return MACHINE_READS.has(node.name.text) ? (site?.arguments ?? []) : [];
 }
 
 /** Whether every String in the value is stored, a state, a variable, or a literal of the rule. */

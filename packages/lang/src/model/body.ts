@@ -16,7 +16,7 @@ export interface Resolution {
   readonly slotAccesses: ReadonlyMap<syntax.Expression | syntax.Assign, SlotAccess>;
   readonly emits: ReadonlyMap<syntax.Emit, EmitSite>;
   readonly lambdas: ReadonlyMap<syntax.Lambda, Body>;
-  /** In rules, the machine that each call of `get_status`, `has_state` or `valid_transitions` reads. */
+  /** In rules, the machine that each call of `get_status` or `has_state` reads. */
   readonly machineReads: ReadonlyMap<syntax.Call, Machine>;
   /** The code inside `old(…)`, which sees storage as it was before the commit. */
   readonly past: ReadonlySet<syntax.Node>;

@@ -1,11 +1,19 @@
 /** Calls of builtins: which implementation runs, and the few that are written out inline. */
-import { type Builtin, type CallSite, lambdaArgumentOf, type TransitionSite, takesArguments } from "@soma/lang";
+import {
+  type Builtin,
+  type CallSite,
+  lambdaArgumentOf,
+  outermostBody,
+  type TransitionSite,
+  takesArguments,
+} from "@soma/lang";
 import { agentBuiltin } from "../agents/builtins";
 import { completeArguments, countMismatch } from "../engine/calling";
 import { stateBuiltin } from "../engine/state-builtins";
 import { asOwnTransaction, callMaybeSuspending } from "./calls";
 import { listOf, mapOf } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
+import { readMachine } from "./rules";
 import { operandOf } from "./variables";
 import { boxed, DEPTH, type Operand, type Writer } from "./writer";
 
@@ -15,7 +23,11 @@ export function callBuiltin(builtin: Builtin, site: CallSite, args: readonly Ope
   if (!takesArguments(builtin, args.length)) {
     return writer.raising(span, "type", countMismatch(name, minArguments, maxArguments, args.length));
   }
-  const standIn = writer.engine.test?.standIn(builtin);
+  const machine = writer.engine.program.machineReads.get(site.node);
+  if (machine) return readMachine(machine, site, args, writer);
+  // What is inside it already reads the past.
+  if (name === "old") return boxed(args[0] as Operand);
+  const standIn = outermostBody(site.body).kind === "rule" ? undefined : writer.engine.test?.standIn(builtin);
   if (!standIn) return callReal(builtin, site, args, writer);
   const result = writer.result().code;
   writer.emit(js`${result} = ${writer.at(span, js`${standIn}()`)};`);

@@ -9,12 +9,14 @@ import { Lambda } from "../values/value";
 import { callBuiltin } from "./builtin-calls";
 import { listOf, lowerOperands } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
+import { noteRoute } from "./rules";
 import { operandOf } from "./variables";
 import { boxed, constant, DEPTH, type Operand, UNIT, type Writer } from "./writer";
 
 export function lowerCall(node: syntax.Call, writer: Writer): Operand {
   const site = writer.engine.program.calls.get(node) as CallSite;
   const args = lowerOperands(site.arguments, writer);
+  noteRoute(site, writer);
   return writer.bindValue(callTarget(site.target, site, args, writer), writer.unit.types.of(node));
 }
 

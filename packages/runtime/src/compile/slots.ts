@@ -12,7 +12,9 @@ export function lowerSlotAccess(node: syntax.Expression, writer: Writer): Operan
 }
 
 function operation(access: SlotAccess, first: Code | undefined, second: Code | undefined, { engine }: Writer): Code {
-  const slot = engine.state.slot(access.slot);
+  const live = engine.state.slot(access.slot);
+  const isPast = engine.program.past.has(access.node);
+  const slot = isPast ? js`${engine.rules}.past.slot(${access.slot})` : js`${live}`;
   const proposal = js`${engine.state.gate}.proposal`;
   switch (access.operation) {
     case "first":
@@ -20,7 +22,7 @@ function operation(access: SlotAccess, first: Code | undefined, second: Code | u
     case "last":
       return js`${slot}.get(-1)`;
     case "backend":
-      return js`${slot.backend}`;
+      return js`${live.backend}`;
     case "candidate":
       return js`${proposal}.entryOf(${slot})`;
     case "size-after":
@@ -30,6 +32,7 @@ function operation(access: SlotAccess, first: Code | undefined, second: Code | u
     case "assign":
       throw new Error("an assignment is a statement");
     default:
-      return js`${slot[access.operation].bind(slot)}(${first}, ${second})`;
+      if (isPast) return js`${slot}[${access.operation}](${first})`;
+      return js`${live[access.operation].bind(live)}(${first}, ${second})`;
   }
 }

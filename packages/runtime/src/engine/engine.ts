@@ -11,6 +11,7 @@ import { compile } from "../compile/compile";
 import { FatalError, raise } from "../errors";
 import { Hordes } from "../hordes/hordes";
 import type { Host } from "../host";
+import { RuleBook } from "../rules/rule-book";
 import { ProgramState } from "../state/state";
 import { Transaction } from "../state/transaction";
 import type { Storage } from "../storage/storage";
@@ -73,6 +74,7 @@ export class Engine implements BuiltinContext {
   readonly events: Events;
   readonly trace: Trace;
   readonly hordes: Hordes;
+  readonly rules: RuleBook;
   /** The bodies of the handlers and ticks that are marked `[task]`. */
   readonly taskBodies: ReadonlySet<Body>;
   /** The one whose step is running. */
@@ -103,6 +105,7 @@ export class Engine implements BuiltinContext {
     this.test = test;
     this.meter = new Meter(deadline);
     this.events = new Events(transaction);
+    this.rules = new RuleBook(this);
     this.taskBodies = taskBodiesOf(program);
     this.variants = program.variants;
     this.types = new DeclaredTypes(program);

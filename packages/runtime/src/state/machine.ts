@@ -105,7 +105,7 @@ export class MachineState {
   }
 }
 
-function idText(id: Value): string {
+export function idText(id: Value): string {
   if (typeof id === "string" || isInt(id)) return String(id);
   return raise("type", `an instance id must be a String or an Int, got ${describe(id)}`);
 }

@@ -16,7 +16,7 @@ export class MapSlot {
   constructor(
     readonly slot: Slot,
     readonly backend: string,
-    private readonly stored: StoredMap,
+    private readonly stored: Pick<StoredMap, "size" | "has" | "get" | "keys" | "entries" | "set" | "delete">,
     private readonly gate: Gate,
   ) {}
 
@@ -85,7 +85,7 @@ export class ListSlot {
   constructor(
     readonly slot: Slot,
     readonly backend: string,
-    private readonly stored: StoredList,
+    private readonly stored: Pick<StoredList, "size" | "get" | "items" | "set" | "push" | "delete">,
     private readonly gate: Gate,
   ) {}
 

@@ -91,10 +91,10 @@ export class ProgramState {
     return new StoredMap(texts, this.transaction, this.#decoder);
   }
 
-  /** Evaluates a guard or an invariant. Nothing may be written meanwhile, not even by a lambda handed to it. */
+  /** Evaluates a guard, an invariant or a rule. Nothing may be written meanwhile, not even by a lambda handed to it. */
   judge(body: Body, inputs: readonly (Value | undefined)[]): Value {
     this.transaction.assertWritable();
-    this.transaction.judge = body.kind === "guard" ? "a guard" : "an invariant";
+    this.transaction.judge = body.kind === "invariant" ? "an invariant" : `a ${body.kind}`;
     try {
       return this.#evaluate(body, inputs);
     } finally {

@@ -8,6 +8,7 @@ import { Engine, type TestHooks } from "../engine/engine";
 import { asSomaError } from "../engine/support";
 import { SomaError } from "../errors";
 import { type Host, nodeHost } from "../host";
+import { watchTestRule } from "../rules/test-watch";
 import { assertValid } from "../runtime";
 import { memory } from "../storage/memory";
 import { describe, display } from "../values/display";
@@ -139,7 +140,8 @@ class CellRun {
     this.sides.length = 0;
     // It commits even if it raises: each handler that it calls is a transaction of its own.
     const keep = (outcome: Outcome): Outcome => outcome;
-    const job = { body, arguments: [...parameters, ...inputs], present: keep, recover: keep };
+    const watchStep = watchTestRule(this.engine, body);
+    const job = { body, arguments: [...parameters, ...inputs], present: keep, recover: keep, watchStep };
     const outcome = await this.engine.invoke(job, { session: this.#session }).catch(asSomaError);
     await this.engine.hordes.foreman.idle();
     return outcome;

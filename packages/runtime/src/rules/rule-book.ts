@@ -1,0 +1,95 @@
+/** Evaluates a program's rules on real data. Everything here runs inside a transaction. */
+import { type Body, type Handler, oneLineTextOf, type Rule } from "@soma/lang";
+import type { Engine } from "../engine/engine";
+import { asSomaError } from "../engine/support";
+import { FatalError, type SomaError } from "../errors";
+import { describe, preview } from "../values/display";
+import type { Value } from "../values/value";
+import { domainOf, tuplesOf } from "./domain";
+import type { Snapshot } from "./snapshot";
+import { Watch } from "./watch";
+
+export interface Violation {
+  readonly rule: Rule;
+  /** Values of the `forall` variables for which it is broken. */
+  readonly keys: readonly string[];
+  /** One sentence, which names the rule. */
+  readonly message: string;
+}
+
+/** With several variables the work is a power of the data's size. Past this, a rule counts as not shown to hold. */
+const MAX_TUPLES = 4_000_000;
+
+export class RuleBook {
+  /** What `old(…)` reads, while a step rule is being evaluated. */
+  past: Snapshot | undefined;
+  /** The commit being watched, if the step that is running has one. */
+  watch: Watch | undefined;
+  /** The handlers that some rule excepts. */
+  readonly excepted: ReadonlySet<Handler>;
+
+  constructor(private readonly engine: Engine) {
+    this.excepted = new Set(engine.program.rules.flatMap(({ except }) => [...except]));
+  }
+
+  /** The state rules that the stored data breaks, each with the first keys for which it does. */
+  violations(rules: readonly Rule[] = this.engine.program.rules): Violation[] {
+    return rules.flatMap((rule) => (rule.kind === "state" ? (this.violationOf(rule) ?? []) : []));
+  }
+
+  /** Starts to watch a commit whose entry point is `entry`. */
+  begin(entry: Body, rules: readonly Rule[] = this.engine.program.rules): Watch {
+    this.watch = new Watch(this.engine, entry, rules);
+    return this.watch;
+  }
+
+  /** For a job that no proof covers: its every commit is checked against the rules that it could break. */
+  watchStepsOf(entry: Body): () => () => void {
+    const effects = this.engine.program.effects.get(entry);
+    const isAtRisk = ({ kind, slots, machines }: Rule): boolean =>
+      kind === "step" ||
+      [...slots].some((slot) => effects?.writes.has(slot)) ||
+      [...machines].some((machine) => effects?.transitions.has(machine));
+    const rules = this.engine.program.rules.filter(isAtRisk);
+    return () => {
+      const watch = this.begin(entry, rules);
+      return () => watch.enforce();
+    };
+  }
+
+  violationOf(rule: Rule, past?: Snapshot): Violation | undefined {
+    const { length } = rule.body.parameters;
+    const domain = length === 0 ? [] : domainOf(rule, this.engine.state, past);
+    if (length > 1 && domain.length ** length > MAX_TUPLES) {
+      const size = `its ${length} variables range over ${domain.length} Strings, and the limit is ${MAX_TUPLES} cases`;
+      return { rule, keys: [], message: `rule '${rule.name}' cannot be evaluated: ${size}` };
+    }
+    this.past = past;
+    for (const keys of tuplesOf(domain, length)) {
+      const outcome = this.#evaluate(rule, keys);
+      if (outcome !== true) return { rule, keys, message: messageOf(rule, keys, outcome) };
+    }
+    return undefined;
+  }
+
+  #evaluate({ body }: Rule, keys: readonly string[]): Value | SomaError {
+    try {
+      return this.engine.state.judge(body, keys);
+    } catch (thrown) {
+      const error = asSomaError(thrown);
+      if (error instanceof FatalError) throw error;
+      return error;
+    }
+  }
+}
+
+function messageOf({ name, syntax }: Rule, keys: readonly string[], outcome: Value | SomaError): string {
+  const values = syntax.variables.map(({ text }, at) => `${text} = ${JSON.stringify(preview(keys[at] ?? ""))}`);
+  const where = values.length === 0 ? "" : ` for ${values.join(", ")}`;
+  return `rule '${name}' is broken${where}: ${oneLineTextOf(syntax.claim.span)} ${outcomeText(outcome)}`;
+}
+
+function outcomeText(outcome: Value | SomaError): string {
+  if (outcome instanceof Error) return `raised (${outcome.message})`;
+  return outcome === false ? "is false" : `gave ${describe(outcome)}, not a Bool`;
+}

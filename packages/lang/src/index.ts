@@ -2,6 +2,8 @@
 export { type Builtin, type BuiltinEffect, type BuiltinForm, takesArguments } from "./builtins/builtin";
 export { BUILTINS } from "./builtins/table";
 export { type Checked, check } from "./check";
+export { type CostBound, costBounds, formatCost } from "./cost/bounds";
+export { type HordeBound, hordeBounds } from "./cost/hordes";
 export { DIAGNOSTIC_AREAS, type DiagnosticCode } from "./diagnostics/catalog";
 export type { DiagnosticDefinition, Severity } from "./diagnostics/definition";
 export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";

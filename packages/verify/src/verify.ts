@@ -1,6 +1,8 @@
 /** From a checked program to its report. */
 import type { Program } from "@soma/lang";
 import type { Finding } from "./findings";
+import { proveHandlers } from "./handlers/handlers";
+import { findingsOf } from "./invariants/obligation";
 import { machineFindings } from "./properties/machines";
 import { ruleFindings } from "./properties/rules";
 import { Scope } from "./properties/scope";
@@ -28,12 +30,17 @@ export async function verify(program: Program, options: VerifyOptions = {}): Pro
   const scope = new Scope(program, siblings);
   const errors = scope.unknownNames();
   const findings: Finding[] = [];
-  for (const source of [machineFindings(program, scope), ruleFindings(program, solver === false)]) {
+  const collect = (source: Iterable<Finding>): void => {
     for (const finding of source) {
       signal?.throwIfAborted();
       findings.push(finding);
     }
-  }
+  };
+  collect(machineFindings(program, scope));
+  const handlers = proveHandlers(program, () => signal?.throwIfAborted());
+  collect(handlers.findings);
+  collect(findingsOf(handlers.obligations));
+  collect(ruleFindings(program, solver === false));
   return { ok: errors.length === 0 && !findings.some((finding) => fails(finding, options)), findings, errors };
 }
 

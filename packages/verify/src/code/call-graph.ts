@@ -6,9 +6,11 @@ import {
   type Body,
   type CallSite,
   callsUnknownLambda,
+  type Local,
   lambdaArgumentOf,
   type Program,
   staticTargetOf,
+  walk,
 } from "@soma/lang";
 
 /** Stands between the calls of unknown lambdas and the lambdas, which keeps the number of edges linear. */
@@ -19,14 +21,17 @@ export type Code = Body | typeof SOME_LAMBDA;
 export class CallGraph {
   readonly #callees = new Map<Code, readonly Code[]>();
   readonly #callers = new Map<Code, Code[]>();
+  readonly #named: ReadonlyMap<Local, Body>;
 
   constructor(private readonly program: Program) {
+    this.#named = namedLambdas(program);
     const usedInPlace = new Set([...program.calls.values()].map(lambdaArgumentOf));
     const passedAround = [...program.lambdas].filter(([node]) => !usedInPlace.has(node)).map(([, body]) => body);
     this.#callees.set(SOME_LAMBDA, passedAround);
     for (const body of program.bodies) {
       const known = program.effects.get(body)?.callees ?? [];
-      this.#callees.set(body, body.calls.some(callsUnknownLambda) ? [...known, SOME_LAMBDA] : known);
+      const called = body.calls.filter(callsUnknownLambda).flatMap((site) => this.#lambdasCalledBy(site));
+      this.#callees.set(body, called.length > 0 ? [...new Set([...known, ...called])] : known);
     }
     for (const code of this.#callees.keys()) this.#callers.set(code, []);
     for (const [code, callees] of this.#callees) for (const callee of callees) this.#callers.get(callee)?.push(code);
@@ -44,7 +49,7 @@ export class CallGraph {
     const inPlace = argument?.kind === "lambda" ? this.program.lambdas.get(argument) : undefined;
     const code: Code[] = target?.kind === "handler" ? [target.handler.body] : site.dispatches.map(({ body }) => body);
     if (inPlace) code.push(inPlace);
-    if (callsUnknownLambda(site)) code.push(SOME_LAMBDA);
+    if (callsUnknownLambda(site)) code.push(...this.#lambdasCalledBy(site));
     return code;
   }
 
@@ -57,12 +62,42 @@ export class CallGraph {
   reaching(ends: Iterable<Code>): Set<Code> {
     return closure(ends, this.#callers);
   }
+
+  #lambdasCalledBy(site: CallSite): Code[] {
+    const lambdaIn = (local: Local | undefined): Code => (local && this.#named.get(local)) ?? SOME_LAMBDA;
+    const called = site.target.kind === "local" ? [lambdaIn(site.target.local)] : [];
+    const argument = lambdaArgumentOf(site);
+    if (!argument || argument.kind === "lambda") return called;
+    const binding = argument.kind === "name" ? this.program.bindings.get(argument) : undefined;
+    return [...called, lambdaIn(binding?.kind === "local" ? binding.local : undefined)];
+  }
 }
 
 /** The builtin that a call reaches, if no variable takes it first. */
 export function builtinNameOf({ target }: CallSite): string | undefined {
   const reached = staticTargetOf(target);
   return reached?.kind === "builtin" ? reached.builtin.name : undefined;
+}
+
+/** The variables that hold one lambda all their lives: `let f = x => …`, and the copies of it that lambdas capture. */
+function namedLambdas({ bodies, lambdas, locals, bindings }: Program): Map<Local, Body> {
+  const named = new Map<Local, Body>();
+  // A lambda's body comes after the body in which it is written.
+  for (const { block, inputs, lambdas: own } of bodies) {
+    for (const input of inputs) {
+      const captured = input.captures && named.get(input.captures);
+      if (captured) named.set(input, captured);
+    }
+    if (own.length === 0 && inputs.length === 0) continue;
+    walk(block, (node) => {
+      const lambda = node.kind === "let" && node.value.kind === "lambda" ? lambdas.get(node.value) : undefined;
+      if (lambda && node.kind === "let") named.set(locals.get(node.name) as Local, lambda);
+      const assigned = node.kind === "assign" ? bindings.get(node.target) : undefined;
+      if (assigned?.kind === "local") named.delete(assigned.local);
+      return node.kind !== "lambda";
+    });
+  }
+  return named;
 }
 
 function closure(starts: Iterable<Code>, edges: ReadonlyMap<Code, readonly Code[]>): Set<Code> {

@@ -5,7 +5,7 @@ import type { Finding } from "../findings";
 
 export type Obligation = WriteObligation | StatusObligation | GuardObligation;
 
-interface Judged {
+export interface Judged {
   readonly finding: Finding;
   /** Whether it is neither proven nor known to fail. The finding is then `unproven`, or for some a `note`. */
   readonly open: boolean;

@@ -25,7 +25,7 @@ const PATH_END_STATES = 10;
 /** The report's errors are counted, not shown: they are diagnostics, which have a renderer of their own. */
 export function renderReport(report: Report, { verbose = false, colours = NO_COLOURS }: RenderOptions = {}): string {
   const blocks = groupByCell(report.findings).map((findings) => renderCell(findings, { verbose, colours }));
-  if (blocks.length === 0 && report.ok) blocks.push("There is no state machine to verify.");
+  if (blocks.length === 0 && report.ok) blocks.push("There is nothing to verify.");
   const lastLine = report.ok ? colours.green("VERIFY OK") : colours.red(`VERIFY FAILED — ${countsOf(report)}`);
   return `${[...blocks, colours.bold(lastLine)].join("\n\n")}\n`;
 }
@@ -74,7 +74,8 @@ function markOf(verdict: Verdict, colours: Colours): string {
 }
 
 function labelOf({ property }: Finding): string {
-  return property.replaceAll("_", " ");
+  // Its message opens with the name of the property.
+  return property === "cross_cell" ? "note" : property.replaceAll("_", " ");
 }
 
 /** Such as "liveness, precedence ×2". */

@@ -1,0 +1,26 @@
+/** The tokens that each horde may spend, whether or not its cell states a bound. */
+import { type CallSite, staticTargetOf } from "../model/body";
+import type { Amount } from "./amount";
+import { bodyCost } from "./bodies";
+import { callCost } from "./calls";
+import type { MeasuredProgram, Meter } from "./meter";
+
+export interface HordeBound {
+  readonly site: CallSite;
+  readonly tokens: Amount;
+}
+
+/** For the calls of `horde` outside test cells. */
+export function hordeBounds(program: MeasuredProgram): HordeBound[] {
+  const meter: Meter = { program, measure: "tokens", bodies: new Map() };
+  return [...program.calls.values()].filter(startsHorde).map((site) => {
+    // This measures the tasks and the callbacks, which are among the body's callees.
+    bodyCost(site.body, meter);
+    return { site, tokens: callCost(site, meter) };
+  });
+}
+
+function startsHorde({ target, body }: CallSite): boolean {
+  const reached = staticTargetOf(target);
+  return reached?.kind === "builtin" && reached.builtin.name === "horde" && body.cell.kind !== "test";
+}

@@ -1,0 +1,48 @@
+/** Judges a guard or a part of an invariant by what is known where it is checked. */
+import { walk } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
+import { isEmpty, isWithin, LIST, mayBe, ONLY_TRUE, TRUE } from "../intervals/estimate";
+import { evaluate } from "./expressions";
+import type { Run } from "./run";
+import { isStale } from "./stores";
+import type { Term } from "./terms";
+
+/** `holds`: it is true, and does not raise. `stale`: it would, but by a value from an earlier step of a task. */
+export type Judgement = "holds" | "fails" | "stale" | "unknown";
+
+const STATEMENTS: ReadonlySet<string> = new Set([
+  "assign",
+  "return",
+  "break",
+  "continue",
+  "for",
+  "while",
+  "emit",
+  "require",
+  "ensure",
+]);
+
+export function judge(condition: syntax.Expression, run: Run): Judgement {
+  const { known } = run;
+  const doubt = { mayRaise: false };
+  return known.suppose(() => {
+    const term = evaluateCheck(condition, { ...run, doubt });
+    if (!term || !known.isReachable) return "unknown";
+    const value = known.estimateOf(term);
+    if (isEmpty(value)) return "unknown";
+    // An invariant also holds if it gives a mask without a zero.
+    if (!mayBe(value, TRUE | LIST)) return "fails";
+    if (doubt.mayRaise || !isWithin(value, ONLY_TRUE)) return "unknown";
+    return isStale(term, run) ? "stale" : "holds";
+  });
+}
+
+/** Absent unless the condition is made of expressions alone: a statement could end it early, or raise. */
+export function evaluateCheck(condition: syntax.Expression, run: Run): Term | undefined {
+  let isPlain = true;
+  walk(condition, (node) => {
+    isPlain &&= !STATEMENTS.has(node.kind) && !(node.kind === "call" && node.name.text === "fail");
+    return node.kind !== "lambda";
+  });
+  return isPlain ? evaluate(condition, { ...run, observer: undefined, jump: undefined, counters: [] }) : undefined;
+}

@@ -1,8 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { folder, soma } from "./soma";
 
-const cell = (name: string, ...edges: string[]) =>
-  `cell ${name} {\n  state flow {\n    ${edges.join("\n    ")}\n  }\n}\n`;
+/** A machine, and a handler that can take each of its edges. */
+function cell(name: string, ...edges: string[]) {
+  const targets = edges.flatMap((chain) => chain.split(" -> ").slice(1));
+  const moves = targets.map((to) => `if to == "${to}" { transition(id, "${to}") }`).join(" ");
+  return `cell ${name} {\n  state flow {\n    ${edges.join("\n    ")}\n  }\n  on move(id: String, to: String) { ${moves} }\n}\n`;
+}
 const ORDERS = cell("Orders", "open -> paid -> shipped", "open -> cancelled");
 const TICKETS = cell("Tickets", "new -> closed");
 const lastLine = (text: string) => text.trimEnd().split("\n").at(-1);
@@ -11,7 +15,8 @@ test("a project whose properties hold passes", () => {
   const root = folder({ "app.cell": ORDERS, "soma.toml": '[verify.before.shipped]\nrequires = ["paid"]' });
   expect(soma(root, ["verify", "--strict"])).toEqual({
     status: 0,
-    stdout: "Orders (app.cell)\n  ✓ 4 proven: reachability, deadlock freedom, liveness, precedence\n\nVERIFY OK\n",
+    stdout:
+      "Orders (app.cell)\n  ✓ 6 proven: reachability, deadlock freedom, liveness, precedence, refinement, termination\n\nVERIFY OK\n",
     stderr: "",
   });
   expect(soma(root, ["verify", "--verbose"]).stdout).toContain(
@@ -23,10 +28,10 @@ test("a broken property fails with its counterexample, in text and in JSON", () 
   const root = folder({ "app.cell": ORDERS, "soma.toml": '\uFEFF[verify]\r\neventually = ["shipped"]\r\n' });
   const text = soma(root, ["verify"]);
   expect(text.stdout).toContain("counterexample: open → cancelled\n      at app.cell:4:5");
-  expect([text.status, lastLine(text.stdout)]).toEqual([1, "VERIFY FAILED — 1 failed, 3 proven"]);
+  expect([text.status, lastLine(text.stdout)]).toEqual([1, "VERIFY FAILED — 1 failed, 5 proven"]);
   const json = soma(root, ["verify", "--json"]);
   const { findings, ...rest } = JSON.parse(json.stdout);
-  expect([json.status, rest, findings.length]).toEqual([1, { ok: false }, 4]);
+  expect([json.status, rest, findings.length]).toEqual([1, { ok: false }, 6]);
   expect(findings[3]).toEqual({
     property: "eventually",
     verdict: "failed",
@@ -42,7 +47,7 @@ test("--strict fails on what is unproven", () => {
   const root = folder({ "main.cell": cell("Pump", "boot -> idle -> busy -> idle") });
   expect(soma(root, ["verify"]).status).toBe(0);
   const { status, stdout } = soma(root, ["verify", "--strict"]);
-  expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 unproven, 2 proven"]);
+  expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 unproven, 4 proven"]);
 });
 
 test("a stated rule fails the command unless --no-solver is given", () => {
@@ -97,7 +102,8 @@ describe("several programs with one soma.toml", () => {
 
   test("the folder gives each property its verdict, once", () => {
     const { findings } = JSON.parse(soma(project(MANIFEST), ["verify", ".", "--json"]).stdout);
-    expect(findings.slice(6)).toMatchObject([{ property: "eventually", verdict: "proven", cell: "Tickets" }]);
+    const stated = findings.filter(({ property }: { property: string }) => property === "eventually");
+    expect(stated).toMatchObject([{ verdict: "proven", cell: "Tickets" }]);
   });
 
   test.each(["orders.cell", "."])("a typo is one error with its line, for %s", (path) => {
@@ -110,7 +116,7 @@ describe("several programs with one soma.toml", () => {
 
   test("a broken one does not keep the others from being verified", () => {
     const { status, stdout } = soma(project("", { "bad.cell": "cell Bad { on run() { nobody } }" }), ["verify"]);
-    expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 error, 6 proven"]);
+    expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 error, 10 proven"]);
   });
 
   test("with no argument, only the entry is verified", () => {

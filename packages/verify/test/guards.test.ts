@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findingOf, machine, runs, verifyText } from "./support";
+import { findingOf, machine, runs, verifyMachines } from "./support";
 
 /** The verdict on deadlocks when `guard` stands on the only exit of a state. */
 async function verdictWith(guard: string) {
@@ -14,7 +14,7 @@ async function verdictWith(guard: string) {
       }
       state flow { initial: open  open -> done { guard { ${guard} } } }
     }`;
-  return findingOf(await verifyText(source), "deadlock_freedom").verdict;
+  return findingOf(await verifyMachines(source), "deadlock_freedom").verdict;
 }
 
 describe("a guard that can never hold is a deadlock", () => {
@@ -134,7 +134,7 @@ test("verdicts on random comparisons agree with trying every value", async () =>
 
 test("a state's name in a guard is that state, unless a caller has a variable of that name", async () => {
   const withParameter = (name: string) =>
-    verifyText(`cell App {
+    verifyMachines(`cell App {
       state flow { open -> done { guard { _from == done } } }
       on finish(${name}: String) { transition("id", "done") }
     }`);
@@ -143,12 +143,12 @@ test("a state's name in a guard is that state, unless a caller has a variable of
 });
 
 test("a later edge between the same states does not make up for a closed guard", async () => {
-  const report = await verifyText(machine("open -> done { guard { false } }", "* -> done"));
+  const report = await verifyMachines(machine("open -> done { guard { false } }", "* -> done"));
   expect(findingOf(report, "deadlock_freedom").counterexample).toEqual({ path: ["open"] });
 });
 
 test("a closed guard beside an open exit is a note, and its edge stays in the graph", async () => {
-  const report = await verifyText(
+  const report = await verifyMachines(
     machine("open -> paid { guard { false } }", "open -> void"),
     '[verify]\nnever = ["paid"]',
   );

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { Report } from "../src";
 import { Oracle } from "./oracle";
 import { manifestOf, randomCases, sourceOf } from "./random-machines";
-import { runs, verifyText } from "./support";
+import { runs, verifyMachines } from "./support";
 
 const judged = ({ findings }: Report) => findings.filter(({ verdict }) => verdict !== "note");
 const verdictsOf = (report: Report) => Object.fromEntries(judged(report).map((f) => [f.property, f.verdict]));
@@ -11,7 +11,7 @@ const verdictsOf = (report: Report) => Object.fromEntries(judged(report).map((f)
 test("verdicts equal a brute-force oracle's, and each counterexample is a shortest real one", async () => {
   const seen = new Set<string>();
   const agrees = fc.asyncProperty(randomCases, async ([machine, properties]) => {
-    const report = await verifyText(sourceOf(machine), manifestOf(properties));
+    const report = await verifyMachines(sourceOf(machine), manifestOf(properties));
     const expected = new Oracle(machine).expectations(properties);
     expect(verdictsOf(report)).toEqual(Object.fromEntries(Object.entries(expected).map(([k, e]) => [k, e.verdict])));
     for (const { property, verdict, counterexample } of judged(report)) {
@@ -37,8 +37,8 @@ test("renaming states and reordering declarations changes no verdict", async () 
     const manifest = manifestOf(properties);
     // Edges into one state keep their order, since a run takes the first that fits.
     const reordered = { ...machine, edges: machine.edges.toSorted((a, b) => b.to.localeCompare(a.to)) };
-    const before = await verifyText(sourceOf(machine), manifest);
-    const after = await verifyText(rename(sourceOf(reordered)), rename(manifest));
+    const before = await verifyMachines(sourceOf(machine), manifest);
+    const after = await verifyMachines(rename(sourceOf(reordered)), rename(manifest));
     expect([after.ok, after.errors.length, verdictsOf(after)]).toEqual([
       before.ok,
       before.errors.length,

@@ -1,15 +1,16 @@
 import { check, memoryFiles } from "@soma/lang";
 import { describe, expect, test, vi } from "vitest";
 import { mergeReports, type Report, verify } from "../src";
-import { cell, findingOf, machine, programOf, verifyText } from "./support";
+import { cell, findingOf, machine, programOf, verifyMachines } from "./support";
 
 const ORDER = machine("initial: open", "open -> paid -> shipped", "open -> cancelled");
 const summary = ({ findings }: Report) => findings.map((f) => `${f.cell} ${f.property} ${f.verdict}`);
-const stated = (report: Report) => summary(report).filter((line) => !/reachability|deadlock|liveness/.test(line));
+const stated = (report: Report) =>
+  summary(report).filter((line) => !/reachability|deadlock|liveness|refinement/.test(line));
 const errorsOf = ({ errors }: Report) => errors.map(({ message, fix }) => `${message}. ${fix}`);
 
 test("a finding is plain data that points at the edge to change", async () => {
-  const report = await verifyText(ORDER, '[verify.before.cancelled]\nrequires = ["paid"]');
+  const report = await verifyMachines(ORDER, '[verify.before.cancelled]\nrequires = ["paid"]');
   expect(findingOf(report, "precedence")).toStrictEqual({
     property: "precedence",
     verdict: "failed",
@@ -27,13 +28,13 @@ test("a program with check errors is refused", async () => {
 });
 
 test("an abort rejects with its reason", async () => {
-  await expect(verifyText(ORDER, "", { signal: AbortSignal.abort("stale") })).rejects.toBe("stale");
+  await expect(verifyMachines(ORDER, "", { signal: AbortSignal.abort("stale") })).rejects.toBe("stale");
 });
 
 test("an unproven finding fails only a strict report", async () => {
   const drifting = machine("boot -> idle -> busy -> idle");
-  expect((await verifyText(drifting)).ok).toBe(true);
-  expect((await verifyText(drifting, "", { strict: true })).ok).toBe(false);
+  expect((await verifyMachines(drifting)).ok).toBe(true);
+  expect((await verifyMachines(drifting, "", { strict: true })).ok).toBe(false);
 });
 
 test.each([
@@ -42,22 +43,22 @@ test.each([
   [{ solver: false, strict: true }, false],
 ] as const)("a stated rule is unproven, and with %j ok is %s", async (options, ok) => {
   const source = "cell Bank { memory { money: Map<String, Int> } prove { kept: sum(money.values) >= 0 } }";
-  const report = await verifyText(source, "", options);
+  const report = await verifyMachines(source, "", options);
   expect(report).toMatchObject({ ok, findings: [{ property: "rule", verdict: "unproven", subject: "kept" }] });
 });
 
 test("a variant that no edge mentions is unreachable, and leaves a cycle reactive", async () => {
   const source = "cell type Mode { variants { On Off Broken } } cell App { state pump: Mode { Off -> On -> Off } }";
-  expect(summary(await verifyText(source))).toEqual([
+  expect(summary(await verifyMachines(source))).toEqual([
     "App reachability failed",
     "App deadlock_freedom proven",
     "App liveness proven",
   ]);
-  expect((await verifyText(source, '[verify]\nnever = ["Broken"]', { strict: true })).ok).toBe(true);
+  expect((await verifyMachines(source, '[verify]\nnever = ["Broken"]')).ok).toBe(true);
 });
 
 test("a small loop further on is preferred to a large one at the start", async () => {
-  const report = await verifyText(
+  const report = await verifyMachines(
     machine("a -> b -> c -> d -> a", "b -> b", "d -> end"),
     '[verify]\neventually = ["end"]',
   );
@@ -68,7 +69,7 @@ describe("which machines a property applies to", () => {
   const TWO = cell("Orders", "open -> paid") + cell("Stock", "open -> held -> sold");
 
   test("each that declares its subject", async () => {
-    const report = await verifyText(TWO, '[verify]\neventually = ["sold"]\n[verify.after.open]\nnever = ["paid"]');
+    const report = await verifyMachines(TWO, '[verify]\neventually = ["sold"]\n[verify.after.open]\nnever = ["paid"]');
     expect(stated(report)).toEqual([
       "Orders after_never failed",
       "Stock eventually proven",
@@ -77,19 +78,19 @@ describe("which machines a property applies to", () => {
   });
 
   test("only those of `cells`, while the standing checks cover all", async () => {
-    const report = await verifyText(TWO, '[verify]\ncells = ["Stock"]\nnever = ["open"]');
+    const report = await verifyMachines(TWO, '[verify]\ncells = ["Stock"]\nnever = ["open"]');
     expect(stated(report)).toEqual(["Stock never failed"]);
     expect(summary(report)).toContain("Orders liveness proven");
   });
 
   test("an order between states of two machines is not proven", async () => {
-    expect(stated(await verifyText(TWO, '[verify.after.paid]\nnever = ["sold"]'))).toEqual([
+    expect(stated(await verifyMachines(TWO, '[verify.after.paid]\nnever = ["sold"]'))).toEqual([
       "Orders after_never unproven",
     ]);
   });
 
   test("a state that only an unselected cell has is an error", async () => {
-    expect(errorsOf(await verifyText(TWO, '[verify]\ncells = ["Stock"]\nnever = ["paid"]'))).toEqual([
+    expect(errorsOf(await verifyMachines(TWO, '[verify]\ncells = ["Stock"]\nnever = ["paid"]'))).toEqual([
       "no machine of `Stock` has a state `paid`. It is a state of `Orders`: add that cell to `cells`, or remove the name.",
     ]);
   });
@@ -105,14 +106,14 @@ describe("a name that nothing declares", () => {
     '[verify.before.shiped]\nrequires = ["paid"]',
     '[verify.before.paid]\nrequires = ["open", "shiped"]',
   ])("fails the report and gets no verdict: %j", async (manifest) => {
-    const report = await verifyText(ORDER, manifest);
+    const report = await verifyMachines(ORDER, manifest);
     expect([report.ok, stated(report)]).toEqual([false, []]);
     expect(errorsOf(report)).toEqual([expect.stringContaining("has a state `shiped`. Did you mean `shipped`?")]);
     expect(report.errors[0]?.span.file.path).toBe("soma.toml");
   });
 
   test("is reported once for a misspelt cell", async () => {
-    expect(errorsOf(await verifyText(ORDER, '[verify]\ncells = ["Ap"]\neventually = ["paid"]'))).toEqual([
+    expect(errorsOf(await verifyMachines(ORDER, '[verify]\ncells = ["Ap"]\neventually = ["paid"]'))).toEqual([
       expect.stringContaining("has a cell `Ap`. Did you mean `App`?"),
     ]);
   });
@@ -123,19 +124,19 @@ describe("a soma.toml that serves several programs", () => {
   const tickets = () => programOf(cell("Tickets", "new -> closed"), manifest, "tickets.cell");
 
   test("gives a note for a property of another program, until that one's verdict joins it", async () => {
-    const report = await verifyText(ORDER, manifest, { strict: true, siblings: () => [tickets()] });
+    const report = await verifyMachines(ORDER, manifest, { siblings: () => [tickets()] });
     expect([report.ok, stated(report)]).toEqual([true, ["Tickets eventually note"]]);
     expect(stated(mergeReports([report, await verify(tickets())]))).toEqual(["Tickets eventually proven"]);
   });
 
   test("still catches a typo, once", async () => {
-    const report = await verifyText(ORDER, '[verify]\nnever = ["clsoed"]', { siblings: () => [tickets()] });
+    const report = await verifyMachines(ORDER, '[verify]\nnever = ["clsoed"]', { siblings: () => [tickets()] });
     expect(errorsOf(mergeReports([report, report]))).toEqual([expect.stringContaining("Did you mean `closed`?")]);
   });
 
   test("does not load the others when every name is at hand", async () => {
     const siblings = vi.fn(() => []);
-    await verifyText(ORDER, '[verify]\ncells = ["App"]\n[verify.after.cancelled]\nnever = ["paid"]', { siblings });
+    await verifyMachines(ORDER, '[verify]\ncells = ["App"]\n[verify.after.cancelled]\nnever = ["paid"]', { siblings });
     expect(siblings).not.toHaveBeenCalled();
   });
 });
@@ -144,7 +145,7 @@ describe("large machines", () => {
   const chain = (length: number) => Array.from({ length }, (_, n) => `s${n} -> s${n + 1}`).join("\n");
 
   test("a loop through 30,000 states needs no stack", async () => {
-    const report = await verifyText(
+    const report = await verifyMachines(
       machine(chain(30_000), "s30000 -> s1", "s1 -> end"),
       '[verify]\neventually = ["end"]',
     );
@@ -154,7 +155,7 @@ describe("large machines", () => {
 
   test("20,000 wildcards are not expanded into 400 million edges", async () => {
     const wildcards = Array.from({ length: 20_000 }, (_, n) => `* -> s${n} except [s${n + 1}, end]`).join("\n");
-    const report = await verifyText(
+    const report = await verifyMachines(
       machine(chain(20_000), wildcards, "s20000 -> end"),
       '[verify]\neventually = ["end"]',
     );

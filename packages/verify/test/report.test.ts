@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { renderReport } from "../src";
-import { cell, machine, verifyText } from "./support";
+import { cell, machine, verifyMachines } from "./support";
 
 const ORDER = machine("initial: open", "open -> paid -> shipped", "open -> cancelled");
 const ORDER_PROPERTIES = `[verify]
@@ -46,19 +46,19 @@ const CASES = {
     source: "cell Bank {\n    memory { money: Map<String, Int> }\n    prove { kept: sum(money.values) >= 0 }\n}\n",
     manifest: "",
   },
-  "no-machine": { source: "cell App {\n    on run() { return 1 }\n}\n", manifest: "" },
+  empty: { source: "cell App {\n}\n", manifest: "" },
 };
 
 test.each(Object.entries(CASES))("the printed report: %s", async (name, options) => {
   const { source, manifest } = options;
-  const printed = renderReport(await verifyText(source, manifest), { verbose: "verbose" in options });
+  const printed = renderReport(await verifyMachines(source, manifest), { verbose: "verbose" in options });
   const page = `--- app.cell\n${source}--- soma.toml\n${manifest}\n--- soma verify\n${printed}`;
   await expect(page).toMatchFileSnapshot(`reports/${name}.txt`);
 });
 
 test("a long path is shortened unless the report is verbose", async () => {
   const edges = Array.from({ length: 99 }, (_, n) => `s${n} -> s${n + 1}`);
-  const report = await verifyText(machine(...edges), '[verify]\nnever = ["s99"]');
+  const report = await verifyMachines(machine(...edges), '[verify]\nnever = ["s99"]');
   expect(renderReport(report)).toContain("s8 → s9 → … 80 more … → s90 → s91");
   expect(renderReport(report, { verbose: true })).toContain("s49 → s50");
 });
@@ -73,7 +73,7 @@ test("colours are those passed in", async () => {
     dim: tag("dim"),
     cyan: tag("cyan"),
   };
-  const printed = renderReport(await verifyText(ORDER, '[verify]\nnever = ["paid"]'), { colours });
+  const printed = renderReport(await verifyMachines(ORDER, '[verify]\nnever = ["paid"]'), { colours });
   expect(printed).toContain("<red>✗</> never");
   expect(printed).toContain("<red>VERIFY FAILED — 1 failed, 3 proven</>");
 });

@@ -23,6 +23,12 @@ export function verifyText(source: string, manifest = "", options: VerifyOptions
   return verify(programOf(source, manifest), options);
 }
 
+/** For tests of the graph alone, whose machines have no handlers to take their edges. */
+export async function verifyMachines(...args: Parameters<typeof verifyText>): Promise<Report> {
+  const report = await verifyText(...args);
+  return { ...report, findings: report.findings.filter(({ property }) => property !== "refinement") };
+}
+
 export function findingOf({ findings }: Report, property: Property) {
   const matching = findings.filter((finding) => finding.property === property);
   expect(matching).toHaveLength(1);

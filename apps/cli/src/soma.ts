@@ -76,6 +76,20 @@ soma
   });
 
 soma
+  .command("serve")
+  .description("serve a program over HTTP, until interrupted")
+  .argument("[path]", "a .cell file (default: this project)")
+  .option("-p, --port <number>", "0 picks a free one", "8080")
+  .option("--host <address>", "the address to bind", "127.0.0.1")
+  .option("-w, --watch", "restart when the source changes, once it passes the check")
+  .option("--verbose", "log arguments and answers too")
+  .option("--json", "print the banner and each log entry as a line of JSON")
+  .addHelpText("after", examples("soma serve", "soma serve app.cell --port 3000 --watch"))
+  .action(async (path, options) => {
+    process.exitCode = await (await import("./commands/serve")).serve(path, options);
+  });
+
+soma
   .command("graph")
   .description("draw a state machine")
   .argument("[path]", "a .cell file (default: this project)")

@@ -14,6 +14,8 @@ export { callsUnknownLambda, lambdaArgumentOf } from "./effects/call-graph";
 export { components } from "./effects/components";
 export type { Effects } from "./effects/effects";
 export { type Explanation, explainDiagnostic } from "./explain";
+export { type Claim, claimsPath } from "./http/claims";
+export { type HttpSurface, httpSurfaceOf, mayChangeState } from "./http/surface";
 export { MAX_INT_BITS } from "./limits";
 export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
 export {

@@ -70,7 +70,7 @@ function asRequest({ syntax }: Handler, args: List, given: number): List {
 }
 
 /** An escaped slash, and escapes that are not UTF-8, stay as written. */
-function decodePath(path: string): string {
+export function decodePath(path: string): string {
   return path.replace(/(?:%(?!2f)[\da-f]{2})+/gi, (escapes) => {
     try {
       return decodeURIComponent(escapes);

@@ -22,6 +22,13 @@ export class FatalError extends SomaError {}
 /** A read, a begin or a commit failed, or the transaction was lost. All that shares the transaction fails with it. */
 export class StorageFailure extends FatalError {}
 
+/** Raised by the program itself, with `fail`, `require` or `?`. Its kind may be spelt like one of the runtime's. */
+export class ProgramError extends SomaError {}
+
+export function raiseOwn(kind: string, message: string): never {
+  throw new ProgramError(kind, message);
+}
+
 export function raise(kind: string, message: string): never {
   throw new SomaError(kind, message);
 }

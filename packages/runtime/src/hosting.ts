@@ -1,6 +1,7 @@
 /** What a server needs beyond `call`: invocations on Soma's own values, events, and ways to read and write values. */
 
 export { usesHordes, usesModels } from "./builtin-use";
+export { SelfCall } from "./builtins/http/failures";
 export { EventStream, HttpResponse, statusOfKind } from "./builtins/responses";
 export { auditAtStart, auditData } from "./data/audit";
 export { backUpData } from "./data/backup";
@@ -8,12 +9,14 @@ export type { DataFinding, DataFindingKind } from "./data/findings";
 export { moveInstance, resetInstance } from "./data/migrate";
 export { markDataInUse } from "./data/serving";
 export { type DataView, viewData } from "./data/view";
+export { decodePath } from "./command-line";
 export { completeArguments } from "./engine/calling";
 export type { ProgramEvent } from "./engine/events";
 export type { Job } from "./engine/invocation";
 export type { RepeatableJob } from "./engine/once";
 export { FatalError } from "./errors";
 export type { HordeSummary } from "./hordes/hordes";
+export { FatalError, ProgramError } from "./errors";
 export { type HostedRuntime, hostProgram } from "./runtime";
 export type { Lock } from "./storage/sqlite/locks";
 export { type Election, electByLock, type Leadership, leaderProbe } from "./ticks/leadership";
@@ -21,6 +24,7 @@ export { hasTicks, startTicks, type TickOptions, type Ticks } from "./ticks/tick
 export { DeclaredTypes, Misfit } from "./values/declared-types";
 export { display } from "./values/display";
 export { argumentFromText } from "./values/from-text";
-export { fromJson, type JsonContext, toJson } from "./values/json";
+export { fromJson, type JsonContext, RESERVED_KEYS, toJson } from "./values/json";
 export { SomaMap } from "./values/map";
 export { isList, type List, type Value, Variant } from "./values/value";
+export { databaseFile } from "./storage/sqlite/files";

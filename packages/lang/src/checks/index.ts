@@ -8,6 +8,7 @@ import { checkArgumentCounts } from "./argument-counts";
 import { checkBuffers } from "./buffers";
 import { checkCallTargets } from "./call-targets";
 import type { Check, ResolvedProgram } from "./check";
+import { checkClaims } from "./claims";
 import { checkCostBounds } from "./cost";
 import { checkDeterminism } from "./determinism";
 import { checkDuplicates } from "./duplicates";
@@ -55,6 +56,7 @@ const CHECKS: readonly Check[] = [
   checkBuffers,
   checkTestCells,
   checkSections,
+  checkClaims,
   checkCostBounds,
 ];
 

@@ -1,6 +1,8 @@
 /** Builtins that inspect a value's type, convert it, or raise an error. */
-import { raise } from "../errors";
+
+import { raiseOwn } from "../errors";
 import { display } from "../values/display";
+import { raiseAgain } from "../values/failures";
 import { toDouble, wholeToInt } from "../values/int";
 import { fromJson, toJson } from "../values/json";
 import { SomaMap } from "../values/map";
@@ -62,11 +64,9 @@ function parseInteger(value: Value, base: Value = 10): Int | null {
 }
 
 function fail(cause: Value, detail?: Value): never {
-  if (cause instanceof SomaMap && cause.has("error")) {
-    raise(display(cause.get("kind") ?? "error"), display(cause.get("error") ?? null));
-  }
+  if (cause instanceof SomaMap && cause.has("error")) raiseAgain(cause, cause.get("error") ?? null);
   const kind = display(cause);
-  return raise(kind, failureMessage(kind, detail));
+  return raiseOwn(kind, failureMessage(kind, detail));
 }
 
 export function failureMessage(kind: string, detail: Value | undefined): string {

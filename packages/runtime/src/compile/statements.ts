@@ -1,6 +1,7 @@
 /** Blocks and statements. */
 import type { Local } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { raiseOwn } from "../errors";
 import { lowerAssignment } from "./assignments";
 import { lowerEmit } from "./calls";
 import { lowerIf } from "./control";
@@ -84,7 +85,8 @@ function failure(node: syntax.Require | syntax.Ensure, writer: Writer): Code {
   const { span } = node;
   if (node.kind === "ensure") return writer.raising(span, "ensure", "ensure postcondition failed");
   const tag = node.tag?.text;
-  if (!node.detail) return writer.raising(span, tag ?? "require", `require failed: ${tag}: constraint violated`);
+  if (!node.detail)
+    return writer.raising(span, tag ?? "require", `require failed: ${tag}: constraint violated`, raiseOwn);
   const detail = lowerExpression(node.detail, writer).code;
-  return writer.raising(span, tag ?? "require", js`${`${tag ?? "require failed"}: `} + ${detail}`);
+  return writer.raising(span, tag ?? "require", js`${`${tag ?? "require failed"}: `} + ${detail}`, raiseOwn);
 }

@@ -152,8 +152,8 @@ export class Writer {
   }
 
   /** An expression that raises. */
-  raising(span: Span, kind: string, message: string | Code): Code {
-    return this.at(span, js`${raise}(${kind}, ${message})`);
+  raising(span: Span, kind: string, message: string | Code, thrower = raise): Code {
+    return this.at(span, js`${thrower}(${kind}, ${message})`);
   }
 
   /** Counts down to the next look at the deadline, if there is one. */

@@ -1,8 +1,9 @@
 /** The parts of statements and expressions that generated code leaves to a call. */
 import { asInt } from "../builtins/arguments";
-import { FatalError, isHostOverflow, raise, SomaError, stackOverflow } from "../errors";
+import { FatalError, isHostOverflow, ProgramError, raise, SomaError, stackOverflow } from "../errors";
 import { readField } from "../values/access";
 import { describe, display } from "../values/display";
+import { RuntimeFailure, raiseAgain } from "../values/failures";
 import { type Layout, layoutOf, SomaMap } from "../values/map";
 import { entryRecord } from "../values/records";
 import type { CodePoints } from "../values/text";
@@ -68,7 +69,7 @@ export function failed(error: unknown): SomaMap {
   if (raised instanceof FatalError) throw raised;
   const { kind, message } = raised;
   const detail = message.startsWith(`${kind}: `) ? message.slice(kind.length + 2) : message;
-  return new SomaMap(FAILURE, [null, message, kind, detail]);
+  return new (raised instanceof ProgramError ? SomaMap : RuntimeFailure)(FAILURE, [null, message, kind, detail]);
 }
 
 /** JavaScript's own limits become Soma's errors. Anything else is a fault in the runtime or its host. */
@@ -83,7 +84,7 @@ export function asSomaError(error: unknown): SomaError {
 export function propagate(value: Value): Value {
   if (!(value instanceof SomaMap)) return value;
   const error = value.get("error") ?? null;
-  if (error !== null) raise(display(value.get("kind") ?? "error"), display(value.get("detail") ?? error));
+  if (error !== null) raiseAgain(value, value.get("detail") ?? error);
   return value.has("value") ? (value.get("value") as Value) : value;
 }
 

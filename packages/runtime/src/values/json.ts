@@ -12,7 +12,7 @@ import { TextBuilder } from "./text";
 import { Float, isList, type List, type Value, Variant } from "./value";
 
 /** The keys that spell a Variant. */
-const RESERVED_KEYS: ReadonlySet<string> = new Set(["_type", "_variant", "_values"]);
+export const RESERVED_KEYS: ReadonlySet<string> = new Set(["_type", "_variant", "_values"]);
 
 const MAX_DEPTH = 512;
 

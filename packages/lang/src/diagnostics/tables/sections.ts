@@ -45,6 +45,16 @@ export const SECTION_DIAGNOSTICS = {
     about: "An import should add handlers to call. This one answers the network or runs on its own.",
     example: { "app.cell": "use jobs\ncell App {}", "jobs.cell": 'cell Jobs {\n    every 1h { print("sweep") }\n}' },
   },
+  "claim-hides-endpoint": {
+    severity: "warning",
+    message: "`request` claims this path, but does not call the handler `«name»` that is served there",
+    fix: "Call `«name»` from `request`, or rename one of the two.",
+    about: "A server gives a claimed path to `request`. Other paths still reach the handler, without its checks.",
+    example: inCell(
+      'on request(method: String, path: String, body: String) { if path == "/stats" { return "soon" } }',
+      "on stats() { return 1 }",
+    ),
+  },
   "effect-never-runs": {
     severity: "warning",
     message: "an `effect` block never runs",

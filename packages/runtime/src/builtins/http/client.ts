@@ -6,7 +6,7 @@ import { MAX_TEXT_LENGTH } from "../../values/limits";
 import type { Suspending, Value } from "../../values/value";
 import type { BuiltinContext, SuspendingImplementations } from "../implementation";
 import { readBody } from "./body";
-import { httpFailure } from "./failures";
+import { httpFailure, SelfCall } from "./failures";
 import { type HttpRequest, requestOf } from "./request";
 
 const MAX_REDIRECTS = 5;
@@ -102,6 +102,7 @@ function bodyValue(text: string, context: BuiltinContext): Value {
 
 /** `fetch` puts the system's error in `cause`. It refuses some well-known ports itself, as a "bad port". */
 function transportFailure(error: unknown): Value {
+  if (error instanceof SelfCall) return httpFailure("self_call", error.message);
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const { code, message } = cause as NodeJS.ErrnoException;
   const kind = code === "ECONNREFUSED" || message === "bad port" ? "refused" : "network";

@@ -4,6 +4,9 @@ import type { Value } from "../../values/value";
 
 const FAILURE = layoutOf(["error", "kind", "status", "body"]);
 
+/** What a server's `fetch` rejects with for its own address: the request would wait for the lock that its sender holds. */
+export class SelfCall extends Error {}
+
 export function httpFailure(kind: string, detail: string, status = 0, body: Value = null): SomaMap {
   return new SomaMap(FAILURE, [`${kind}: ${detail}`, kind, status, body]);
 }

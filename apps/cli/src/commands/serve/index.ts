@@ -1,0 +1,88 @@
+/** `soma serve`: starts a server, restarts it under `--watch`, and shuts it down on a signal. */
+import { once } from "node:events";
+import type { Program } from "@soma/lang";
+import { sqlite } from "@soma/runtime";
+import { type Server, StartError, serve as startServer } from "@soma/server";
+import { Exit, type ExitCode } from "../../exit";
+import { loadValid, soleEntryAt } from "../../load";
+import { Refusal } from "../../output";
+import { printBanner } from "./banner";
+import { type BufferedLog, stderrLog } from "./log";
+import { WatchedSource } from "./watch";
+
+export interface ServeFlags {
+  port: string;
+  host: string;
+  watch?: boolean;
+  verbose?: boolean;
+  json?: boolean;
+}
+
+const GRACE_MS = 10_000;
+
+export async function serve(path: string | undefined, flags: ServeFlags): Promise<ExitCode> {
+  const port = portOf(flags.port);
+  const entry = soleEntryAt(path);
+  const source = flags.watch ? new WatchedSource(entry) : undefined;
+  const program = loadValid(entry);
+  const log = stderrLog(flags.json === true);
+  const stopping = stopSignal(log);
+  let server: Server | undefined = await start(program, port, flags, log);
+  if (source) {
+    const chosenPort = server.port;
+    for await (const changed of source.versions(stopping.signal, log)) {
+      await server?.close();
+      server = await start(changed, chosenPort, flags, log).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        return void log.error({}, `not serving until the next change: ${error.message}`);
+      });
+    }
+  }
+  await stopping.promise;
+  await server?.close();
+  return Exit.passed;
+}
+
+function portOf(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new Refusal(`--port takes a number from 0 to 65535, not \`${text}\`.`, Exit.refused);
+}
+
+async function start(program: Program, port: number, flags: ServeFlags, log: BufferedLog): Promise<Server> {
+  const { tokenEnv } = program.manifest.serve;
+  const token = tokenEnv === undefined ? undefined : process.env[tokenEnv];
+  const storage = sqlite(program.directory);
+  try {
+    const server = await startServer(program, {
+      port,
+      address: flags.host,
+      storage,
+      token,
+      log,
+      verbose: flags.verbose,
+    });
+    printBanner(program, server, flags.json === true);
+    return server;
+  } catch (error) {
+    log.flush();
+    throw error instanceof StartError ? new Refusal(error.message) : error;
+  }
+}
+
+/** What has not committed when the process exits is rolled back, and has had no answer, so exiting is always safe. */
+function stopSignal(log: BufferedLog): { signal: AbortSignal; promise: Promise<unknown> } {
+  const stop = new AbortController();
+  const giveUp = (): never => {
+    log.warn({}, "stopping now; requests still under way are rolled back");
+    return process.exit(Exit.passed);
+  };
+  for (const name of ["SIGINT", "SIGTERM"]) {
+    process.on(name, () => {
+      if (stop.signal.aborted) giveUp();
+      log.info({ signal: name }, `${name}: finishing what is under way`);
+      setTimeout(giveUp, GRACE_MS).unref();
+      stop.abort();
+    });
+  }
+  return { signal: stop.signal, promise: once(stop.signal, "abort") };
+}

@@ -1,0 +1,35 @@
+/** Puts answers and errors on the wire. */
+import type { FastifyInstance, FastifyReply } from "fastify";
+import { exchangeOf, isTracked } from "../exchange";
+import type { Service } from "../service";
+import type { Answer } from "./answer";
+import { loggedError, Refused } from "./failures";
+
+export function send(reply: FastifyReply, { status, headers, body }: Answer): void {
+  for (const [name, value] of headers) reply.header(name, value);
+  // A client waits for more after a 1xx, and only the end of the connection tells it that none will come.
+  if (status < 200) reply.header("Connection", "close");
+  reply.code(status).send(body === "" ? undefined : body);
+}
+
+export function answerErrors(app: FastifyInstance, { failures, program }: Service): void {
+  app.setErrorHandler((thrown, request, reply) => {
+    // An error of a hook of the app around the plugin is that app's to answer.
+    if (!isTracked(request)) throw thrown;
+    const error = fromFastify(thrown, program.manifest.serve.maxBody);
+    exchangeOf(request).error = loggedError(error);
+    send(reply, failures.answerFor(error));
+  });
+}
+
+export function tooLarge(maxBody: number): Refused {
+  const message = `the body is over the limit of ${maxBody} bytes (max_body in soma.toml)`;
+  return new Refused(413, "too_large", message, [["Connection", "close"]]);
+}
+
+/** Fastify's errors carry a status, which says whether the client is at fault. */
+function fromFastify(error: unknown, maxBody: number): unknown {
+  if (!(error instanceof Error && "statusCode" in error && typeof error.statusCode === "number")) return error;
+  if (error.statusCode === 413) return tooLarge(maxBody);
+  return error.statusCode < 500 ? new Refused(error.statusCode, "bad_request", error.message) : error;
+}

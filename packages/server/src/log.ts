@@ -1,0 +1,38 @@
+/** What a service writes to its log. Each entry is fields for machines and one line for people. */
+import { printable } from "@soma/lang";
+import type { FinishedRequest } from "./exchange";
+
+/** A pino logger is one, and so is Fastify's. */
+export interface Log {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+export interface LoggedError {
+  readonly kind: string;
+  readonly message: string;
+  /** As `file:line:column`. */
+  readonly at?: string | undefined;
+}
+
+const LONGEST_VALUE = 2000;
+
+export function logRequest(log: Log, request: FinishedRequest): void {
+  const { method, path, status, milliseconds, error, arguments: args, body } = request;
+  let line = `${method} ${oneLine(path)} → ${status} ${Math.round(milliseconds)}ms`;
+  if (error) line += ` ${describeError(error)}`;
+  if (args !== undefined) line += ` arguments: ${oneLine(args)}`;
+  if (body !== undefined) line += ` answer: ${oneLine(body)}`;
+  if (status >= 500) log.error(request, line);
+  else log.info(request, line);
+}
+
+export function describeError({ kind, message, at }: LoggedError): string {
+  return oneLine(`error[${kind}]${at === undefined ? "" : ` at ${at}`}: ${message}`);
+}
+
+/** Clients choose much of this text, and must not be able to forge a line or fill the disk. */
+export function oneLine(text: string): string {
+  return printable(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+}

@@ -1,0 +1,39 @@
+/** Chooses a request's handler: `request` for the paths that it claims, then a direct endpoint, then `request` again. */
+import { claimsPath, type Handler, mayChangeState } from "@soma/lang";
+import { decodePath } from "@soma/runtime/hosting";
+import type { FastifyRequest } from "fastify";
+import { notFound, Refused } from "../answers/failures";
+import type { Exchange } from "../exchange";
+import { READING_METHODS } from "../gates/loopback";
+import type { Call, Service } from "../service";
+import { bodyOf } from "./body";
+import { DirectArguments } from "./direct-arguments";
+import { requestArguments } from "./request-arguments";
+import { queryOf, segmentsOf } from "./target";
+
+export class Router {
+  readonly #changing: ReadonlySet<Handler>;
+
+  constructor(private readonly service: Service) {
+    const { surface, program } = service;
+    this.#changing = new Set([...surface.endpoints.values()].filter((handler) => mayChangeState(handler, program)));
+  }
+
+  callFor(request: FastifyRequest, exchange: Exchange): Call {
+    const { surface, json } = this.service;
+    const path = decodePath(exchange.path);
+    const [name = "", ...segments] = segmentsOf(exchange.path);
+    const isClaimed = surface.claims.some((claim) => claimsPath(claim, path));
+    const endpoint = isClaimed ? undefined : surface.endpoints.get(name);
+    const handler = endpoint ?? surface.request;
+    if (!handler || name === "__soma") throw notFound(path);
+    exchange.handler = handler.name;
+    if (!endpoint) return { handler, arguments: requestArguments(handler, request, path, json) };
+
+    if (READING_METHODS.has(request.method) && this.#changing.has(handler)) {
+      throw new Refused(405, "method_not_allowed", `${name} may change state, so use POST`, [["Allow", "POST"]]);
+    }
+    const filling = new DirectArguments(handler, json).addSegments(segments).addQuery(queryOf(request.originalUrl));
+    return { handler, arguments: filling.addBody(bodyOf(request)).complete() };
+  }
+}

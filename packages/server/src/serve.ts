@@ -1,0 +1,101 @@
+/** A program as a whole server, from binding its port to shutting down. */
+import type { AddressInfo, Socket } from "node:net";
+import type { HttpSurface, Program } from "@soma/lang";
+import type { FastifyInstance } from "fastify";
+import { isLoopback } from "./gates/loopback";
+import { createApp } from "./http-server";
+import { closeService, openService, StartError, startService } from "./lifecycle";
+import { addRoutes } from "./routes";
+import type { Service, ServiceOptions } from "./service";
+
+export interface ServeOptions extends ServiceOptions {
+  /** The default is 8080, and 0 picks a free one. */
+  readonly port?: number | undefined;
+  /** The address to bind. The default is 127.0.0.1. */
+  readonly address?: string | undefined;
+  /** Milliseconds in which a whole request must arrive, or be answered 408. The default is a minute. */
+  readonly receiveTimeout?: number | undefined;
+}
+
+export interface Server {
+  /** Such as `http://127.0.0.1:8080`. */
+  readonly url: string;
+  readonly port: number;
+  readonly surface: HttpSurface;
+  /** Stops accepting, finishes what is under way, and closes the storage. */
+  close(): Promise<void>;
+}
+
+const SILENT = { info() {}, warn() {}, error() {} };
+
+/** Resolves once the start hooks have run. It rejects with a `StartError`, and then holds nothing open. */
+export async function serve(program: Program, options: ServeOptions = {}): Promise<Server> {
+  const { port = 8080, address = "127.0.0.1", receiveTimeout = 60_000, log = SILENT } = options;
+  const app = createApp(program, log, receiveTimeout);
+  const service = await openService(app, program, options, log);
+  const close = closer(app, service);
+  const release = holdRequests(app);
+  try {
+    await addRoutes(app, service);
+    const bound = await bind(app, address, port);
+    await startService(service);
+    release();
+    const name = bound.family === "IPv6" ? `[${bound.address}]` : bound.address;
+    const url = `${program.manifest.serve.tlsCert === undefined ? "http" : "https"}://${name}:${bound.port}`;
+    const isOpenToNetwork = !(options.loopback ?? isLoopback(bound.address)) && options.token === undefined;
+    if (isOpenToNetwork) {
+      const risk = "anyone who can reach it can call every endpoint, and all of /__soma/ but health is off";
+      log.warn({ url }, `${url} has no token: ${risk}. Set token_env under [serve] in soma.toml.`);
+    }
+    return { url, port: bound.port, surface: service.surface, close };
+  } catch (error) {
+    app.server.closeAllConnections();
+    await close();
+    throw error;
+  }
+}
+
+async function bind(app: FastifyInstance, host: string, port: number): Promise<AddressInfo> {
+  await app.ready();
+  try {
+    // For `localhost` Fastify would start a second server, without the listeners that this one has.
+    await app.listen({ host: host === "localhost" ? "127.0.0.1" : host, port, backlog: 4096 });
+    return app.server.address() as AddressInfo;
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const reason = code === "EADDRINUSE" ? "it is in use. Stop what listens there, or choose another port." : message;
+    throw new StartError(`cannot listen on port ${port} of ${host}: ${reason}`, { cause });
+  }
+}
+
+/** The port is bound before the start hooks run, and no request may get in ahead of them. */
+function holdRequests(app: FastifyInstance): () => void {
+  let held: (() => void)[] | undefined = [];
+  app.addHook("onRequest", (_request, _reply, done) => void (held ? held.push(done) : done()));
+  return () => {
+    const waiting = held ?? [];
+    held = undefined;
+    for (const proceed of waiting) proceed();
+  };
+}
+
+/** Node waits for every connection, also for those that fall idle later and those that have sent nothing. */
+function closer(app: FastifyInstance, service: Service): () => Promise<void> {
+  const sockets = new Set<Socket>();
+  app.server.on("connection", (socket: Socket) => {
+    sockets.add(socket);
+    socket.once("close", () => sockets.delete(socket));
+  });
+  return async () => {
+    const sweep = setInterval(() => {
+      app.server.closeIdleConnections();
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+    }, 20);
+    try {
+      await app.close();
+    } finally {
+      clearInterval(sweep);
+      await closeService(service);
+    }
+  };
+}

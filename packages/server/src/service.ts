@@ -1,0 +1,67 @@
+/** One served program: what its routes share, and the place where finished requests can be observed. */
+import { type Handler, type HttpSurface, httpSurfaceOf, type Program } from "@soma/lang";
+import type { RuntimeOptions } from "@soma/runtime";
+import { DeclaredTypes, type HostedRuntime, type JsonContext, type List } from "@soma/runtime/hosting";
+import { Failures, Refused } from "./answers/failures";
+import type { FinishedRequest } from "./exchange";
+import type { Log } from "./log";
+
+export interface ServiceOptions extends Omit<RuntimeOptions, "deadline"> {
+  /** The bearer token that clients must send. It is required if `soma.toml` has a `token_env`. */
+  readonly token?: string | undefined;
+  readonly log?: Log | undefined;
+  /** Adds each request's arguments and answer to its log entry. */
+  readonly verbose?: boolean | undefined;
+  /** Whether only this machine can connect. The default goes by the address that the server is bound to. */
+  readonly loopback?: boolean | undefined;
+  /** How many invocations may wait for the lock before more are answered 503. The default is 10,000. */
+  readonly maxWaiting?: number | undefined;
+}
+
+export type Observer = (request: FinishedRequest) => void;
+
+/** A handler, and what it is to be called with. */
+export interface Call {
+  readonly handler: Handler;
+  readonly arguments: List;
+}
+
+const MAX_WAITING = 10_000;
+
+export class Service {
+  readonly program: Program;
+  /** The HTTP cell and its exposed endpoints. */
+  readonly surface: HttpSurface;
+  readonly json: JsonContext;
+  readonly failures: Failures;
+  readonly #observers: Observer[] = [];
+
+  constructor(
+    readonly runtime: HostedRuntime,
+    readonly log: Log,
+    readonly options: ServiceOptions,
+  ) {
+    this.program = runtime.program;
+    this.surface = httpSurfaceOf(this.program);
+    this.json = { types: new DeclaredTypes(this.program), variants: this.program.variants };
+    this.failures = new Failures(this.program);
+  }
+
+  /** The observer hears of every request as its answer is sent, refused ones too. */
+  observe(observer: Observer): void {
+    this.#observers.push(observer);
+  }
+
+  report(request: FinishedRequest): void {
+    for (const observer of this.#observers) observer(request);
+  }
+
+  /** Refuses a call that would only lengthen a queue that is already too long. */
+  admit(): void {
+    const { maxWaiting = MAX_WAITING } = this.options;
+    if (this.runtime.waiting < maxWaiting) return;
+    throw new Refused(503, "overloaded", `${maxWaiting} requests are waiting already; try again shortly`, [
+      ["Retry-After", "1"],
+    ]);
+  }
+}

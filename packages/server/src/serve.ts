@@ -4,7 +4,7 @@ import type { HttpSurface, Program } from "@soma/lang";
 import type { FastifyInstance } from "fastify";
 import { isLoopback } from "./gates/loopback";
 import { createApp } from "./http-server";
-import { closeService, openService, StartError, startService } from "./lifecycle";
+import { openService, StartError, startService } from "./lifecycle";
 import { addRoutes } from "./routes";
 import type { Service, ServiceOptions } from "./service";
 
@@ -95,7 +95,7 @@ function closer(app: FastifyInstance, service: Service): () => Promise<void> {
       await app.close();
     } finally {
       clearInterval(sweep);
-      await closeService(service);
+      await service.close();
     }
   };
 }

@@ -7,6 +7,12 @@ import type { FinishedRequest } from "./exchange";
 import type { Log } from "./log";
 
 export interface ServiceOptions extends Omit<RuntimeOptions, "deadline"> {
+  /** The folder whose `.soma_data` is audited and used, usually `program.directory`. Without it, `storage` is. */
+  readonly dataDirectory?: string | undefined;
+  /** Starts even if the stored data breaks a `prove` rule. */
+  readonly allowDirtyData?: boolean | undefined;
+  /** `false` keeps this server from running `every` and `after`. */
+  readonly schedule?: boolean | undefined;
   /** The bearer token that clients must send. It is required if `soma.toml` has a `token_env`. */
   readonly token?: string | undefined;
   readonly log?: Log | undefined;
@@ -35,6 +41,7 @@ export class Service {
   readonly json: JsonContext;
   readonly failures: Failures;
   readonly #observers: Observer[] = [];
+  readonly #closers: (() => unknown)[] = [];
 
   constructor(
     readonly runtime: HostedRuntime,
@@ -54,6 +61,15 @@ export class Service {
 
   report(request: FinishedRequest): void {
     for (const observer of this.#observers) observer(request);
+  }
+
+  /** Closers run in the reverse of the order in which they were given. */
+  onClose(closer: () => unknown): void {
+    this.#closers.push(closer);
+  }
+
+  async close(): Promise<void> {
+    for (const closer of this.#closers.splice(0).reverse()) await closer();
   }
 
   /** Refuses a call that would only lengthen a queue that is already too long. */

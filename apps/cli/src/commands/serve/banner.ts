@@ -1,6 +1,7 @@
 /** What `soma serve` prints once it is ready. */
-import { join } from "node:path";
+
 import { type Handler, mayChangeState, type Program, typeText } from "@soma/lang";
+import { databaseFile } from "@soma/runtime/hosting";
 import type { Server } from "@soma/server";
 import { coloursFor, print } from "../../output";
 
@@ -9,7 +10,7 @@ export function printBanner(program: Program, { url, port, surface }: Server, js
     method: mayChangeState(handler, program) ? "POST" : "GET",
     path: pathOf(handler),
   }));
-  const database = join(program.directory, ".soma_data", "soma.db");
+  const database = databaseFile(program.directory);
   const cell = surface.cell?.name;
   if (json) {
     print(JSON.stringify({ ok: true, url, port, cell, endpoints, database }));

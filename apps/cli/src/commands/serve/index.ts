@@ -1,7 +1,6 @@
 /** `soma serve`: starts a server, restarts it under `--watch`, and shuts it down on a signal. */
 import { once } from "node:events";
 import type { Program } from "@soma/lang";
-import { sqlite } from "@soma/runtime";
 import { type Server, StartError, serve as startServer } from "@soma/server";
 import { Exit, type ExitCode } from "../../exit";
 import { loadValid, soleEntryAt } from "../../load";
@@ -15,6 +14,8 @@ export interface ServeFlags {
   host: string;
   watch?: boolean;
   verbose?: boolean;
+  schedule: boolean;
+  allowDirtyData?: boolean;
   json?: boolean;
 }
 
@@ -22,6 +23,8 @@ const GRACE_MS = 10_000;
 
 export async function serve(path: string | undefined, flags: ServeFlags): Promise<ExitCode> {
   const port = portOf(flags.port);
+  // Node takes an empty address, as from an unset variable, to mean all of them.
+  if (flags.host.trim() === "") throw new Refusal("--host needs an address, such as 127.0.0.1.", Exit.refused);
   const entry = soleEntryAt(path);
   const source = flags.watch ? new WatchedSource(entry) : undefined;
   const program = loadValid(entry);
@@ -51,16 +54,13 @@ function portOf(text: string): number {
 async function start(program: Program, port: number, flags: ServeFlags, log: BufferedLog): Promise<Server> {
   const { tokenEnv } = program.manifest.serve;
   const token = tokenEnv === undefined ? undefined : process.env[tokenEnv];
-  const storage = sqlite(program.directory);
+  const { host: address, verbose, schedule, allowDirtyData } = flags;
+  // With --json, each line of either stream is JSON, so what the program prints becomes an entry of the log.
+  const host = flags.json ? { write: (text: string): void => log.info({ printed: true }, text.trimEnd()) } : {};
+  const options = { port, address, token, log, host, verbose, schedule, allowDirtyData };
   try {
-    const server = await startServer(program, {
-      port,
-      address: flags.host,
-      storage,
-      token,
-      log,
-      verbose: flags.verbose,
-    });
+    const server = await startServer(program, { ...options, dataDirectory: program.directory });
+    log.flush();
     printBanner(program, server, flags.json === true);
     return server;
   } catch (error) {

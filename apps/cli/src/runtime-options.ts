@@ -5,12 +5,12 @@ import { usesModels } from "@soma/runtime/hosting";
 import { Exit } from "./exit";
 import { printAside, Refusal } from "./output";
 
-function log(message: string): void {
+function note(message: string): void {
   printAside(`note: ${printable(message)}`);
 }
 
 /** With `json`, standard output holds the JSON alone. */
-export function hostFor({ json, mayAsk }: { json: boolean | undefined; mayAsk: boolean }): Partial<Host> {
+export function hostFor({ json, mayAsk }: { json: boolean | undefined; mayAsk: boolean }, log = note): Partial<Host> {
   const { stdout, stderr, env } = process;
   return {
     write: (text) => (json ? stderr : stdout).write(text),
@@ -23,7 +23,7 @@ export function hostFor({ json, mayAsk }: { json: boolean | undefined; mayAsk: b
   };
 }
 
-export async function modelsFor(program: Program): Promise<Models | undefined> {
+export async function modelsFor(program: Program, log = note): Promise<Models | undefined> {
   if (!usesModels(program)) return undefined;
   const { openModels, UnknownMockError } = await import("@soma/llm");
   const models = openModels({ env: process.env, folders: [".", program.directory], warn: log });

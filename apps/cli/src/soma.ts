@@ -83,7 +83,7 @@ soma
   .option("--host <address>", "the address to bind", "127.0.0.1")
   .option("-w, --watch", "restart when the source changes, once it passes the check")
   .option("--verbose", "log arguments and answers too")
-  .option("--no-schedule", "run no `every` or `after`")
+  .option("--no-schedule", "leave ticks and hordes to another server")
   .option("--allow-dirty-data", "start even if the stored data breaks a `prove` rule")
   .option("--json", "print the banner and each log entry as a line of JSON")
   .addHelpText("after", examples("soma serve", "soma serve app.cell --port 3000 --watch"))

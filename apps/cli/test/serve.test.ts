@@ -18,9 +18,9 @@ test("it prints a banner, logs requests, shares its data with run, and exits 0 o
   const project = folder({ "app.cell": counter() });
   const { post, stop, output, url } = await somaServe(project);
   expect(output.stdout).toContain(
-    "cell       App\nendpoints  POST /bump/{key: String}\n           GET  /count/{key: String}\n",
+    "cell:      App\nendpoints: POST /bump/{key: String}\n           GET  /count/{key: String}\n",
   );
-  expect(output.stdout).toContain(`${join(project, ".soma_data/soma.db")}\nlistening  ${url}\n`);
+  expect(output.stdout).toContain(`${join(project, ".soma_data/soma.db")}\ncluster:   standalone\nlistening: ${url}\n`);
   await post("/bump/a");
   expect(soma(project, ["run", "bump", "a"]).stdout).toBe("2\n");
   expect(soma(project, ["run", "--fresh", "count", "a"]).status).toBe(1);
@@ -179,4 +179,15 @@ describe("ticks", () => {
     await printed("stderr", /^(App every 5ms was rolled back: error\[broken\].*broken: 1\n){2}/);
     expect((await post("/count/t")).json).toEqual({ result: 0 });
   });
+});
+
+test("a horde that a start hook queues is worked off, and the banner says that the model is a mock", async () => {
+  const source = `cell agent App {
+    on start() { let id = horde("_ask", ["a"], map("on_result", "_keep")) }
+    on _ask(topic: String) [task] { return think(topic) }
+    on _keep(result: Any) { print("kept {result}") }
+  }`;
+  const { output, printed } = await somaServe(folder({ "app.cell": source }), [], { SOMA_LLM_MOCK: "fixed:yes" });
+  expect(output.stdout).toMatch(/llm: +MOCK fixed:yes/);
+  await printed("stdout", /kept .*yes/);
 });

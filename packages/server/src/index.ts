@@ -1,3 +1,4 @@
+/** A Soma program as an HTTP service, on its own or inside a Fastify app. */
 export { StartError } from "./lifecycle";
 export type { Log } from "./log";
 export { type PluginOptions, somaPlugin } from "./plugin";

@@ -1,17 +1,17 @@
 /** One served program: what its routes share, and the place where finished requests can be observed. */
 import { type Handler, type HttpSurface, httpSurfaceOf, type Program } from "@soma/lang";
 import type { RuntimeOptions } from "@soma/runtime";
-import { DeclaredTypes, type HostedRuntime, type JsonContext, type List } from "@soma/runtime/hosting";
+import { DeclaredTypes, type HostedRuntime, type JsonContext, type Leadership, type List } from "@soma/runtime/hosting";
 import { Failures, Refused } from "./answers/failures";
 import type { FinishedRequest } from "./exchange";
 import type { Log } from "./log";
 
-export interface ServiceOptions extends Omit<RuntimeOptions, "deadline"> {
+export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isServed"> {
   /** The folder whose `.soma_data` is audited and used, usually `program.directory`. Without it, `storage` is. */
   readonly dataDirectory?: string | undefined;
   /** Starts even if the stored data breaks a `prove` rule. */
   readonly allowDirtyData?: boolean | undefined;
-  /** `false` keeps this server from running `every` and `after`. */
+  /** `false` keeps this server from running ticks and hordes. */
   readonly schedule?: boolean | undefined;
   /** The bearer token that clients must send. It is required if `soma.toml` has a `token_env`. */
   readonly token?: string | undefined;
@@ -45,6 +45,8 @@ export class Service {
 
   constructor(
     readonly runtime: HostedRuntime,
+    /** Whether this server is the one that runs ticks and hordes. */
+    readonly leadership: Leadership,
     readonly log: Log,
     readonly options: ServiceOptions,
   ) {

@@ -1,10 +1,12 @@
 /** `soma serve`: starts a server, restarts it under `--watch`, and shuts it down on a signal. */
 import { once } from "node:events";
-import type { Program } from "@soma/lang";
+import { type Program, printable } from "@soma/lang";
+import type { Models } from "@soma/runtime";
 import { type Server, StartError, serve as startServer } from "@soma/server";
 import { Exit, type ExitCode } from "../../exit";
 import { loadValid, soleEntryAt } from "../../load";
 import { Refusal } from "../../output";
+import { hostFor, modelsFor } from "../../runtime-options";
 import { printBanner } from "./banner";
 import { type BufferedLog, stderrLog } from "./log";
 import { WatchedSource } from "./watch";
@@ -55,18 +57,35 @@ async function start(program: Program, port: number, flags: ServeFlags, log: Buf
   const { tokenEnv } = program.manifest.serve;
   const token = tokenEnv === undefined ? undefined : process.env[tokenEnv];
   const { host: address, verbose, schedule, allowDirtyData } = flags;
+  const note = (message: string): void => log.info({}, printable(message));
+  const host = hostFor({ json: false, mayAsk: false }, note);
   // With --json, each line of either stream is JSON, so what the program prints becomes an entry of the log.
-  const host = flags.json ? { write: (text: string): void => log.info({ printed: true }, text.trimEnd()) } : {};
-  const options = { port, address, token, log, host, verbose, schedule, allowDirtyData };
+  if (flags.json) host.write = (text): void => log.info({ printed: true }, text.trimEnd());
+  const mocks = new Set<string>();
+  const models = notingMocks(await modelsFor(program, note), mocks);
+  const options = { port, address, token, log, host, models, verbose, schedule, allowDirtyData };
   try {
     const server = await startServer(program, { ...options, dataDirectory: program.directory });
     log.flush();
-    printBanner(program, server, flags.json === true);
+    printBanner(program, server, [...mocks], flags.json === true);
     return server;
   } catch (error) {
     log.flush();
     throw error instanceof StartError ? new Refusal(error.message) : error;
   }
+}
+
+/** The runtime chooses each cell's model as it opens, so only then is it known which are mocks. */
+function notingMocks(models: Models | undefined, mocks: Set<string>): Models | undefined {
+  return (
+    models && {
+      model(settings) {
+        const model = models.model(settings);
+        if (model.mock !== undefined) mocks.add(model.mock);
+        return model;
+      },
+    }
+  );
 }
 
 /** What has not committed when the process exits is rolled back, and has had no answer, so exiting is always safe. */

@@ -45,8 +45,8 @@ test("DOT shows the same", () => {
         "void" [peripheries=2];
         "(start)" [shape=point, width=0.15, fillcolor=black];
         "(start)" -> "open";
-        "open" -> "paid" [label="(1) if total > 0", color="#c62828", penwidth=2, fontcolor="#c62828"];
-        "paid" -> "open" [label="(2)", color="#c62828", penwidth=2, fontcolor="#c62828"];
+        "open" -> "paid" [label=" (1) if total > 0", color="#c62828", penwidth=2, fontcolor="#c62828"];
+        "paid" -> "open" [label=" (2)", color="#c62828", penwidth=2, fontcolor="#c62828"];
         "paid" -> "shipped";
         "open" -> "void" [style=dashed];
         "paid" -> "void" [style=dashed];
@@ -137,7 +137,7 @@ describe("users' text stays text", () => {
   test("in DOT", () => {
     const dot = drawMachine(awkward(), "dot");
     expect(dot).toContain('"node" -> "graph";');
-    expect(dot).toContain(String.raw`[label="if s == \"<b>&amp;lt;#1;\\\"%%\""]`);
+    expect(dot).toContain(String.raw`[label=" if s == \"<b>&amp;lt;#1;\\\"%%\""]`);
   });
 
   test("in SVG", () => {

@@ -21,8 +21,8 @@ describe.each([
   });
 });
 
-test("CRLF reads as LF inside strings", () => {
-  expect(shapeOf('"a\r\nb" """\r\n  c\r\n  d\r\n  """ "\\r\r\n"')).toBe("‹a\nb›; ‹c\nd›; ‹\r\n›");
+test.each(["\r\n", "\r"])("%j reads as LF inside strings", (ending) => {
+  expect(shapeOf('"a\nb" """\n  c\n  d\n  """ "\\r\n"'.replaceAll("\n", ending))).toBe("‹a\nb›; ‹c\nd›; ‹\r\n›");
 });
 
 test.each([

@@ -29,7 +29,8 @@ function boxLine({ id, label, kind, highlighted }: Box): string {
 
 function arrowLine({ from, to, label, wildcard, highlighted }: Arrow): string {
   return withAttributes(`${quote(from)} -> ${quote(to)}`, [
-    label ? [`label=${quote(label)}`] : [],
+    // Graphviz sets a label hard against its line.
+    label ? [`label=${quote(` ${label}`)}`] : [],
     wildcard ? ["style=dashed"] : [],
     highlighted ? [...MARKED, `fontcolor="${HIGHLIGHT.line}"`] : [],
   ]);

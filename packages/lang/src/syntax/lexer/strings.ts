@@ -41,5 +41,5 @@ function sharedIndentation(text: string): number {
 }
 
 function withPlainLineEndings(source: MappedText): MappedText {
-  return rewrite(source, /\r\n/g, () => "\n");
+  return rewrite(source, /\r\n?/g, () => "\n");
 }

@@ -59,8 +59,35 @@ describe("loops that build a value are linear", () => {
     let m = map()  for i in range(0, ${N}) { let k = i % 2  m[k] = push(m[k] ?? [], i)  groups(m) }  2 * len(m[0]) ⟶ ${N}
     let m = map()  for i in range(0, ${N}) { m["{abs(i % 2)}"] = push(m.get("{abs(i % 2)}") ?? [], i) }  2 * len(m[0]) ⟶ ${N}
     let g = [range(0, ${N})]  for i in range(1, ${N}) { g[0][i] = g[0][i - 1] + 1 }  g[0][-1] + 1 ⟶ ${N}
+    let s = ""  while len(s) < ${N} { s += "😀" }  s.len ⟶ ${N}
+    let s = ""  while s.length() < ${N} { s = concat("(", s) + ")" }  len(s) ⟶ ${N}
+    let s = ""  while s.len < ${N} { s = "{s}{1}," }  len(s) ⟶ ${N}
     let s = pad_left("", ${N}, "é😀")  let n = 0  for i in range(0, len(s)) { if s[i] != "" { n += 1 } }  n ⟶ ${N}
   `;
+});
+
+test("the length kept for a growing String is the length that counting gives", async () => {
+  const step = fc.constantFrom(
+    ...[
+      's += "😀"',
+      's = "é" + s',
+      "s = s + t",
+      "t = t + s",
+      's = "{t}{s}{[s]}"',
+      "s = concat(s, 1.5)",
+      "t = s",
+      's = "ab"',
+    ],
+    ...["s = [s]", "s = list(s, 1)", 's += if true { s = "xyz"  len(s)  "!" } else { "" }', "s = substring(s, 1, 4)"],
+  );
+  const property = fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 10 }), async (steps) => {
+    const checks = "wrong = wrong || len(s) != len(same(s)) || t.len != len(same(t))";
+    const body = `let s = "a😀"  let t = "b"  let wrong = false  s += ""  t += ""
+      ${steps.map((each) => `try { ${each} }  ${checks}`).join("\n")}
+      wrong`;
+    expect(await evaluate(body, { sections: HELPERS })).toBe("false");
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 describe("a value that holds one part 2^60 times", () => {

@@ -14,6 +14,7 @@ import { asOwnTransaction, callMaybeSuspending } from "./calls";
 import { listOf, mapOf } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
 import { readMachine } from "./rules";
+import { measure } from "./text-lengths";
 import { operandOf } from "./variables";
 import { boxed, DEPTH, type Operand, type Writer } from "./writer";
 
@@ -56,7 +57,8 @@ function callReal(builtin: Builtin, site: CallSite, args: readonly Operand[], wr
   const call = js`${implementation}(${argumentList(args.map(boxed))})`;
   const general = writer.at(site.node.span, suspending ? js`yield* ${call}` : call);
   const [first] = args;
-  return name === "len" && first ? js`(Array.isArray(${first.code}) ? ${first.code}.length : ${general})` : general;
+  if (name !== "len" || !first) return general;
+  return js`(Array.isArray(${first.code}) ? ${first.code}.length : ${measure(first, general, writer)})`;
 }
 
 function suspends(builtin: Builtin, site: CallSite, { engine, suspends: maySuspend }: Writer): boolean {

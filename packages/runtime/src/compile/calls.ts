@@ -10,6 +10,7 @@ import { callBuiltin } from "./builtin-calls";
 import { listOf, lowerOperands } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
 import { noteRoute } from "./rules";
+import { measure, withJoinedLength } from "./text-lengths";
 import { operandOf } from "./variables";
 import { boxed, constant, DEPTH, type Operand, UNIT, type Writer } from "./writer";
 
@@ -17,7 +18,9 @@ export function lowerCall(node: syntax.Call, writer: Writer): Operand {
   const site = writer.engine.program.calls.get(node) as CallSite;
   const args = lowerOperands(site.arguments, writer);
   noteRoute(site, writer);
-  return writer.bindValue(callTarget(site.target, site, args, writer), writer.unit.types.of(node));
+  const result = writer.bindValue(callTarget(site.target, site, args, writer), writer.unit.types.of(node));
+  const [a, b] = args;
+  return a && b && writer.unit.facts.builtinOf(site) === "concat" ? withJoinedLength(result, a, b, writer) : result;
 }
 
 /** Gives code for the `Value`, to be evaluated at once and once. */
@@ -96,7 +99,8 @@ function callValueMethod(
 ): Code {
   const [receiver, key] = args.map(boxed);
   const result = writer.result().code;
-  writer.emit(js`${result} = ${valueMethod}(${method}, ${receiver}, ${key}, ${writer.engine.codePoints});`);
+  const call = js`${valueMethod}(${method}, ${receiver}, ${key}, ${writer.engine.codePoints})`;
+  writer.emit(js`${result} = ${method === "length" && args[0] ? measure(args[0], call, writer) : call};`);
   writer.braces(js`if (${result} === undefined)`, () => {
     const missing = (): Code =>
       writer.at(site.node.span, js`${refuseValue}(${`there is no method '${method}' on`}, ${receiver})`);

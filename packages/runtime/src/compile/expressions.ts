@@ -2,7 +2,7 @@
 import type { Body } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { FieldReader, propagate } from "../engine/support";
-import { readIndex } from "../values/access";
+import { namesLength, readIndex } from "../values/access";
 import { display } from "../values/display";
 import { normalizeInt } from "../values/int";
 import { layoutOf, SomaMap } from "../values/map";
@@ -14,6 +14,7 @@ import { type Code, commas, js } from "./js";
 import { lowerMatch } from "./match";
 import { lowerBinary, lowerUnary } from "./operators";
 import { lowerSlotAccess } from "./slots";
+import { measure, withJoinedLength } from "./text-lengths";
 import { lowerName, operandOf, share, shareElement } from "./variables";
 import { boxed, constant, type Operand, UNIT, type Writer } from "./writer";
 
@@ -73,7 +74,12 @@ export function lowerOperands(nodes: readonly syntax.Expression[], writer: Write
 }
 
 export function snapshot(operand: Operand, writer: Writer): Operand {
-  return operand.constant ? operand : writer.bind(operand.code, operand.type);
+  if (operand.constant) return operand;
+  const copy = writer.bind(operand.code, operand.type);
+  if (!operand.length) return copy;
+  const length = writer.result().code;
+  writer.emit(js`${length} = ${operand.length};`);
+  return { ...copy, length };
 }
 
 export function valueOfLiteral(node: syntax.Literal): Value {
@@ -90,11 +96,13 @@ function lowerBranching(node: syntax.If | syntax.Match, writer: Writer): Operand
 
 /** Each hole is turned to text before the next is evaluated. */
 function lowerTemplate({ parts, span }: syntax.Template, writer: Writer): Operand {
-  const text = writer.result("string");
-  writer.emit(js`${text.code} = "";`);
+  let text = constant("");
   for (const part of parts) {
     const piece = typeof part === "string" ? constant(part) : lowerExpression(part, writer);
-    writer.emit(js`${text.code} += ${piece.type === "string" ? piece.code : js`${display}(${boxed(piece)})`};`);
+    const shown =
+      piece.type === "string" ? piece : writer.bind(writer.at(span, js`${display}(${boxed(piece)})`), "string");
+    const joined = writer.bind(js`${text.code} + ${shown.code}`, "string");
+    text = withJoinedLength(joined, text, piece.length ? piece : shown, writer);
   }
   writer.emit(js`${writer.at(span, js`${limitedText}(${text.code})`)};`);
   return text;
@@ -136,9 +144,11 @@ function lowerLambda(node: syntax.Lambda, writer: Writer): Operand {
 }
 
 function lowerField({ receiver, name, span }: syntax.Field, writer: Writer): Operand {
-  const value = boxed(lowerExpression(receiver, writer));
+  const subject = lowerExpression(receiver, writer);
+  const value = boxed(subject);
   const reader = new FieldReader(name.text, writer.engine.codePoints);
-  return writer.bind(js`${reader}.remembered(${value}) ?? ${writer.at(span, js`${reader}.read(${value})`)}`);
+  const read = js`${reader}.remembered(${value}) ?? ${writer.at(span, js`${reader}.read(${value})`)}`;
+  return writer.bind(namesLength(name.text) ? measure(subject, read, writer) : read);
 }
 
 export function indexInto(receiver: Operand, index: Operand, { span }: syntax.Node, writer: Writer): Operand {

@@ -11,6 +11,7 @@ import { Float } from "../values/value";
 import { arithmeticType, isArithmetic, isNumeric, type StaticType } from "./analysis/static-types";
 import { lowerExpression, lowerOperands } from "./expressions";
 import { allOf, type Code, js } from "./js";
+import { withJoinedLength } from "./text-lengths";
 import { boxed, constant, type Operand, SCRATCH, type Writer } from "./writer";
 
 const ARITHMETIC = {
@@ -76,7 +77,8 @@ export function arithmetic(
   const { symbol } = ARITHMETIC[operator];
   const code =
     type === "float" ? js`${asDouble(a)} ${symbol} ${asDouble(b)}` : valueArithmetic(operator, a, b, span, writer);
-  return writer.bind(code, type);
+  const result = writer.bind(code, type);
+  return operator === "+" ? withJoinedLength(result, a, b, writer) : result;
 }
 
 /** One JavaScript expression that gives a `Value`. */

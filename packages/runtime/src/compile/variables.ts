@@ -42,13 +42,15 @@ function lowerLocal(node: syntax.Name, { local, otherwise }: Binding & { kind: "
 
 /** It is `undefined` while the variable is unset. */
 export function operandOf(local: Local, writer: Writer): Operand {
-  return { code: writer.registersOf(local).value, type: writer.unit.types.ofLocal(local) };
+  const { value, length } = writer.registersOf(local);
+  return { code: value, type: writer.unit.types.ofLocal(local), length };
 }
 
 /** Gives the variable a value that others may hold too. */
 export function store(local: Local, value: Operand, writer: Writer): void {
-  const { value: variable, owned } = writer.registersOf(local);
+  const { value: variable, length, owned } = writer.registersOf(local);
   writer.emit(js`${variable} = ${heldAs(writer.unit.types.ofLocal(local), value)};`);
+  if (length) writer.emit(js`${length} = ${value.length};`);
   if (owned) writer.emit(js`${owned} = false;`);
 }
 

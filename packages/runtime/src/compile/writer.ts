@@ -11,6 +11,7 @@ import type { Facts } from "./analysis/facts";
 import type { Sharing } from "./analysis/sharing";
 import type { StaticType, StaticTypes } from "./analysis/static-types";
 import { type Code, commas, js, lines, Variable } from "./js";
+import { countedLocals } from "./text-lengths";
 
 /** What all the functions of one program share. */
 export interface Unit {
@@ -28,11 +29,14 @@ export interface Operand {
   readonly type: StaticType;
   /** Its value, if that is known at load time. */
   readonly constant?: { readonly value: Value };
+  /** A variable that holds its length if it is a String, or `undefined`. See text-lengths.ts. */
+  readonly length?: Code | undefined;
 }
 
 /** The JavaScript variables behind one Soma variable. See engine/editor.ts for the last two. */
 export interface Registers {
   readonly value: Variable;
+  readonly length: Variable | undefined;
   readonly owned: Variable | undefined;
   readonly holders: Variable | undefined;
 }
@@ -89,13 +93,14 @@ export class Writer {
     const { edited, editedDeeply } = unit.sharing;
     this.suspends = unit.engine.program.effects.get(body)?.suspends ?? false;
     this.emit(js`let ${SCRATCH};`);
+    const counted = countedLocals(body, unit.facts);
     for (const local of body.locals) {
-      const owned = edited.has(local) ? new Variable() : undefined;
-      const registers = { value: new Variable(), owned, holders: editedDeeply.has(local) ? new Variable() : undefined };
-      this.#registers.set(local, registers);
-      this.emit(
-        js`let ${commas([registers.value, ...(owned ? [js`${owned} = false`] : []), ...(registers.holders ? [registers.holders] : [])])};`,
+      const [length, owned, holders] = [counted, edited, editedDeeply].map((locals) =>
+        locals.has(local) ? new Variable() : undefined,
       );
+      const value = new Variable();
+      this.#registers.set(local, { value, length, owned, holders });
+      this.emit(js`let ${commas([value, length, owned && js`${owned} = false`, holders].filter(Boolean))};`);
     }
   }
 

@@ -21,7 +21,7 @@ export function readField(value: Value, name: string, codePoints: CodePoints): V
   return refuseField(value, name);
 }
 
-function namesLength(name: string): boolean {
+export function namesLength(name: string): boolean {
   return name === "len" || name === "length" || name === "size";
 }
 

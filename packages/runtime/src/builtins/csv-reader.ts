@@ -8,19 +8,18 @@ export type Cell = string | { readonly quoted: string };
 
 export class CsvReader {
   private at: number;
-  /** The text up to the next delimiter or line break. */
-  private readonly bare: RegExp;
-  private readonly lineBreak = /\r\n?|\n/y;
+  /** A delimiter, a line break or the end of the text. */
+  private readonly cellEnd: RegExp;
 
   constructor(
     private readonly text: string,
     private readonly delimiter: string,
   ) {
     this.at = text.startsWith("\ufeff") ? 1 : 0;
-    this.bare = new RegExp(`[^\\u{${delimiter.codePointAt(0)?.toString(16)}}\\r\\n]*`, "uy");
+    this.cellEnd = new RegExp(`[\\u{${delimiter.codePointAt(0)?.toString(16)}}\\r\\n]|$`, "gu");
   }
 
-  /** Blank lines are left out. */
+  /** Blank lines are left out, which also disposes of the second half of a CRLF. */
   lines(): Cell[][] {
     const lines: Cell[][] = [];
     while (this.at < this.text.length) {
@@ -29,7 +28,7 @@ export class CsvReader {
         this.at += this.delimiter.length;
         cells.push(this.cell());
       }
-      this.take(this.lineBreak);
+      this.at++;
       if (cells.length > 1 || cells[0] !== "") lines.push(cells);
     }
     return lines;
@@ -39,10 +38,10 @@ export class CsvReader {
   private cell(): Cell {
     const start = this.at;
     const opening = this.skipBlanks();
-    if (this.text[opening] !== '"') return this.take(this.bare).trim();
+    if (this.text[opening] !== '"') return this.restOfCell().trim();
     const closing = this.closingQuote(opening);
     this.at = closing + 1;
-    if (this.take(this.bare).trim() !== "") return this.text.slice(start, this.at).trim();
+    if (this.restOfCell().trim() !== "") return this.text.slice(start, this.at).trim();
     return { quoted: this.text.slice(opening + 1, closing).replaceAll('""', '"') };
   }
 
@@ -60,10 +59,10 @@ export class CsvReader {
     return raise("type", `not valid CSV: the quote that opens on line ${line} is never closed`);
   }
 
-  private take(pattern: RegExp): string {
+  private restOfCell(): string {
     const start = this.at;
-    pattern.lastIndex = start;
-    if (pattern.test(this.text)) this.at = pattern.lastIndex;
+    this.cellEnd.lastIndex = start;
+    this.at = (this.cellEnd.exec(this.text) as RegExpExecArray).index;
     return this.text.slice(start, this.at);
   }
 }

@@ -86,6 +86,7 @@ describe("CSV and words", () => {
     [from_csv(""), from_csv("a,b\n"), from_csv("a,b\n,\n")] ⟶ [[], [], [{"a": "", "b": ""}]]
     from_csv("a\r\n\"open") ⟶ raises type: not valid CSV: the quote that opens on line 2 is never closed
     from_csv("a]b\r\"Big\" Al]\"]\"]", map("delimiter", "]")) ⟶ [{"a": "\"Big\" Al", "b": "]"}]
+    len(from_csv("a\n" + pad_left("", 12000000, "😀"))[0].a) ⟶ 12000000
     from_csv("a😀b\n😁😀2", map("delimiter", "😀")) ⟶ [{"a": "😁", "b": 2}]
     from_csv("a", map("header", false)) ⟶ raises type: from_csv() has no option 'header'; its options are raw, delimiter
     from_csv("a", map("delimiter", "")) ⟶ raises type

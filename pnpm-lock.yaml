@@ -250,6 +250,15 @@ importers:
       '@soma/verify':
         specifier: workspace:*
         version: link:../packages/verify
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1

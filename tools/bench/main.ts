@@ -2,6 +2,7 @@
 import { cpus, loadavg } from "node:os";
 import { benchCensus } from "./census";
 import { benchEngine } from "./engine/suite";
+import { benchHttp, benchHttpMemory } from "./http/suite";
 import { benchMachines } from "./machines";
 import { benchStartUp } from "./start-up";
 
@@ -9,6 +10,8 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   engine: benchEngine,
   "start-up": benchStartUp,
   machines: benchMachines,
+  http: benchHttp,
+  "http-memory": benchHttpMemory,
   census: benchCensus,
 };
 

@@ -7,9 +7,10 @@ import { counterexample } from "./chapters/counterexample";
 import { guard } from "./chapters/guard";
 import { prove } from "./chapters/prove";
 import { run } from "./chapters/run";
+import { serve } from "./chapters/serve";
 import { type Chapter, Mishap, Stage } from "./stage";
 
-const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, counterexample, guard };
+const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, serve, counterexample, guard };
 
 async function play(names: readonly string[]): Promise<void> {
   const root = scratchFolder();

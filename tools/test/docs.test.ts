@@ -13,6 +13,8 @@
  *                               any number of lines.
  *   ```console run=shop         The same, starting in that folder.
  *   ```console run=shop git     The same, once that folder has been made the git repository of test-repos/shop.ts.
+ *   ```console run serving      The same, beside `soma serve` in that folder, to which `curl localhost:8080` leads.
+ *                               With `serving=NAME`, that variable holds a token for both.
  *
  * Links between pages must lead to a file, and to a heading if they name one.
  */
@@ -46,7 +48,7 @@ function play(markdown: string): string[] {
 
 function playBlock(block: Block, root: string): string | undefined {
   const { language, marks, text } = block;
-  const unknown = [...marks.keys()].find((mark) => !["file", "broken", "run", "git"].includes(mark));
+  const unknown = [...marks.keys()].find((mark) => !["file", "broken", "run", "git", "serving"].includes(mark));
   if (unknown) return `there is no mark \`${unknown}\``;
   const file = marks.get("file");
   if (file) {
@@ -55,7 +57,7 @@ function playBlock(block: Block, root: string): string | undefined {
   }
   const cwd = join(root, marks.get("run") ?? "");
   if (marks.has("git")) buildRepo(cwd, SHOP);
-  if (marks.has("run")) return transcriptProblem(text, cwd);
+  if (marks.has("run")) return transcriptProblem(text, cwd, marks.get("serving"));
   if (language !== "soma" || !/^(\s*\/\/.*\n)*\s*(cell|use) /.test(text)) return undefined;
   const problem = programProblem(file ? root : folder({ "app.cell": text }), file ?? "app.cell", text);
   if (marks.has("broken")) return problem === undefined ? "it is marked as broken, but works" : undefined;
@@ -70,11 +72,24 @@ function programProblem(cwd: string, file: string, text: string): string | undef
   return status === 0 ? undefined : stdout + stderr;
 }
 
-function transcriptProblem(shown: string, cwd: string): string | undefined {
+/** Starts a server on a free port, and stops it when the shell ends. Each answer gets a line of its own. */
+function servingSteps(tokenVariable: string): string[] {
+  return [
+    tokenVariable && `export ${tokenVariable}=secret`,
+    'mkfifo .banner; "$NODE" "$SOMA" serve --port 0 >.banner 2>.log & server=$!',
+    "trap 'kill $server; wait' EXIT",
+    'while read -r label url && [ "$label" != listening: ]; do :; done <.banner; rm .banner',
+    '[ -n "$url" ] || { cat .log; exit; }',
+    'curl() { command curl -sS --connect-to "localhost:8080:$(echo "$url" | cut -d/ -f3)" "$@"; echo; }',
+  ];
+}
+
+function transcriptProblem(shown: string, cwd: string, serving?: string): string | undefined {
   const prompts = shown.split("\n").filter((line) => line.startsWith("$ "));
   // Each prompt is echoed from an argument, so that the output is a transcript like the block.
   const steps = prompts.map((line, index) => `printf '%s\\n' "\${${index + 1}}"\n${line.slice(2)}`);
-  const script = ["exec 2>&1", 'soma() { "$NODE" "$SOMA" "$@"; }', ...steps].join("\n");
+  const setUp = serving === undefined ? [] : servingSteps(serving);
+  const script = ["exec 2>&1", 'soma() { "$NODE" "$SOMA" "$@"; }', ...setUp, ...steps].join("\n");
   const env = { ...GIT_ENV, NODE: process.execPath, SOMA };
   const { stdout, error } = spawnSync("sh", ["-c", script, "sh", ...prompts], { cwd, env, encoding: "utf8" });
   if (error) return `it cannot run in ${basename(cwd)}: ${error.message}`;

@@ -124,10 +124,13 @@ test.each([
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });
 
-test.each(["init", "check", "verify", "test", "run", "graph", "explain"])("%s --help has an example", (command) => {
-  const stdout = containing(`Examples:\n  soma ${command}`);
-  expect(soma(folder(), [command, "--help"])).toEqual({ status: 0, stdout, stderr: "" });
-});
+test.each(["init", "check", "verify", "test", "run", "serve", "graph", "explain"])(
+  "%s --help has an example",
+  (command) => {
+    const stdout = containing(`Examples:\n  soma ${command}`);
+    expect(soma(folder(), [command, "--help"])).toEqual({ status: 0, stdout, stderr: "" });
+  },
+);
 
 test("bytecode that this Node cannot use is ignored", () => {
   const root = folder({ "app.cell": "cell A { }" });

@@ -5,6 +5,7 @@ import { benchEngine } from "./engine/suite";
 import { benchHttp, benchHttpMemory } from "./http/suite";
 import { benchMachines } from "./machines";
 import { benchStartUp } from "./start-up";
+import { benchStorage } from "./storage/suite";
 
 const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   engine: benchEngine,
@@ -13,6 +14,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   http: benchHttp,
   "http-memory": benchHttpMemory,
   census: benchCensus,
+  storage: benchStorage,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

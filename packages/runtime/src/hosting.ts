@@ -9,7 +9,7 @@ export { backUpData } from "./data/backup";
 export type { DataFinding, DataFindingKind } from "./data/findings";
 export { moveInstance, resetInstance } from "./data/migrate";
 export { markDataInUse } from "./data/serving";
-export { type DataView, viewData } from "./data/view";
+export { type InstanceView, viewData } from "./data/view";
 export { completeArguments } from "./engine/calling";
 export type { ProgramEvent } from "./engine/events";
 export type { Job } from "./engine/invocation";

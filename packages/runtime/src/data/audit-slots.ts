@@ -13,6 +13,7 @@ import { Decoder } from "../state/codec";
 import { addressOfMachine } from "../state/machine";
 import { addressOfSlot, isPersistent } from "../state/state";
 import type { SqliteReader } from "../storage/sqlite/reader";
+import type { Value } from "../values/value";
 import { type DataFinding, finding, Tallies, Tally } from "./findings";
 import { typeFaultFinder } from "./stored-types";
 
@@ -26,10 +27,10 @@ export function auditSlot(slot: Slot, reader: SqliteReader, engine: Engine): Dat
   const [mistyped, broken] = [new Tally(), new Tallies<Invariant>()];
   let firstFault: string | undefined;
   for (const { key, text } of reader.entries(addressOfSlot(slot), slot.shape)) {
-    const value = decoder.decode(text);
-    const fault = faultIn(value);
+    const value = readable(text, decoder);
+    const fault = value === undefined ? "a value cannot be read. Restore it from a backup" : faultIn(value);
     firstFault ??= fault;
-    if (fault !== undefined) mistyped.add(key);
+    if (value === undefined || fault !== undefined) mistyped.add(key);
     else for (const each of invariants) if (!state.gate.tolerates(each, target, key, value)) broken.add(each, key);
   }
   const holds = (tally: Tally): string => `slot '${qualifiedName(slot)}' holds ${tally.describe("entry", "entries")}`;
@@ -40,6 +41,15 @@ export function auditSlot(slot: Slot, reader: SqliteReader, engine: Engine): Dat
       finding("invariant", slot.cell.name, slot.name, tally, `${holds(tally)} ${against(invariant)}`),
     ),
   ];
+}
+
+/** Only damage, or a writer other than Soma, leaves a text that is no value. */
+function readable(text: string, decoder: Decoder): Value | undefined {
+  try {
+    return decoder.decode(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** An invariant over `status` also binds the instances that have no entry, which `auditSlot` does not meet. */

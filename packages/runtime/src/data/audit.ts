@@ -13,6 +13,7 @@ import { auditLayout } from "./audit-layout";
 import { removedEdges, unknownStates } from "./audit-machines";
 import { auditSlot, auditStatuses } from "./audit-slots";
 import type { DataFinding } from "./findings";
+import { auditRules } from "./rules";
 
 /**
  * Audits one moment's data under a project's folder, changing nothing, so it is safe beside a server.
@@ -59,6 +60,7 @@ async function findingsOf(program: Program, reader: SqliteReader): Promise<DataF
       ...auditStatuses(machine, reader, engine),
     ]),
     ...slots.flatMap((slot) => auditSlot(slot, reader, engine)),
+    ...auditRules(engine),
   ];
 }
 

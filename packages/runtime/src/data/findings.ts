@@ -10,6 +10,7 @@ export type DataFindingKind =
   | "invariant"
   | "switched_shape"
   | "rule"
+  | "unchecked_rule"
   | "dropped";
 
 export interface DataFinding {
@@ -17,11 +18,11 @@ export interface DataFinding {
   readonly cell: string;
   /** The name of the slot, machine or rule. */
   readonly subject: string;
-  /** How many entries or instances have the fault. */
+  /** How many entries or instances have the fault. A rule is evaluated only as far as its first breach. */
   readonly count: number;
   /** The first few of their keys or ids. */
   readonly examples: readonly string[];
-  /** One line, safe to print, that says what is wrong and what to do. */
+  /** One line, safe to print, that says what is wrong. */
   readonly message: string;
 }
 

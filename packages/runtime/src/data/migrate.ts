@@ -4,6 +4,7 @@ import { raise } from "../errors";
 import type { HostedRuntime } from "../runtime";
 import type { RecordedTransition } from "../storage/storage";
 import { preview } from "../values/display";
+import { keepingRules } from "./rules";
 
 export async function moveInstance(
   runtime: HostedRuntime,
@@ -17,14 +18,16 @@ export async function moveInstance(
     const hint = near ? `Did you mean '${near}'?` : `Its states: ${states.join(", ")}`;
     raise("not_found", `machine '${machine.cell.name}.${machine.name}' has no state '${preview(to)}'. ${hint}`);
   }
-  return runtime.transact(({ state }) => state.machine(machine).migrate(id, to, "move"));
+  return runtime.transact((engine) =>
+    keepingRules(engine, machine, () => engine.state.machine(machine).migrate(id, to, "move")),
+  );
 }
 
 /** Puts an instance back in the initial state, as if never seen. Its history stays, as do its entries in slots. */
 export function resetInstance(runtime: HostedRuntime, machine: Machine, id: string): Promise<RecordedTransition> {
-  return runtime.transact(({ state }) => {
-    const instances = state.machine(machine);
+  return runtime.transact((engine) => {
+    const instances = engine.state.machine(machine);
     if (!instances.hasMoved(id)) raise("not_found", `"${preview(id)}" has no stored state, so there is none to reset`);
-    return instances.migrate(id, machine.initial as string, "reset");
+    return keepingRules(engine, machine, () => instances.migrate(id, machine.initial as string, "reset"));
   });
 }

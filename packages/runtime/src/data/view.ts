@@ -5,7 +5,7 @@ import type { RecordedTransition } from "../storage/storage";
 import { openReader } from "./access";
 
 /** Each answer is committed data, and costs the same however many instances there are. */
-export interface DataView {
+export interface InstanceView {
   /** The states that hold instances, those that the machine has lost included. An id never seen is not counted. */
   occupancy(machine: Machine): Map<string, number>;
   status(machine: Machine, id: string): string;
@@ -20,7 +20,7 @@ export interface DataView {
 const RECENT_STEPS = 10_000;
 
 /** Opens a read-only connection to the data under a project's folder. If there is none yet, the view stays empty. */
-export async function viewData(directory: string): Promise<DataView> {
+export async function viewData(directory: string): Promise<InstanceView> {
   const reader = await openReader(directory);
   return {
     occupancy: (machine) =>

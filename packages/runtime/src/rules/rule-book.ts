@@ -15,6 +15,8 @@ export interface Violation {
   readonly keys: readonly string[];
   /** One sentence, which names the rule. */
   readonly message: string;
+  /** Set if the data is too large to tell. */
+  readonly isUndecided?: true;
 }
 
 /** With several variables the work is a power of the data's size. Past this, a rule counts as not shown to hold. */
@@ -58,18 +60,27 @@ export class RuleBook {
   }
 
   violationOf(rule: Rule, past?: Snapshot): Violation | undefined {
+    const [first] = this.violationsOf(rule, past);
+    return first;
+  }
+
+  *violationsOf(rule: Rule, past?: Snapshot): Generator<Violation> {
     const { length } = rule.body.parameters;
     const domain = length === 0 ? [] : domainOf(rule, this.engine.state, past);
     if (length > 1 && domain.length ** length > MAX_TUPLES) {
       const size = `its ${length} variables range over ${domain.length} Strings, and the limit is ${MAX_TUPLES} cases`;
-      return { rule, keys: [], message: `rule '${rule.name}' cannot be evaluated: ${size}` };
+      yield { rule, keys: [], message: `rule '${rule.name}' cannot be evaluated: ${size}`, isUndecided: true };
+      return;
     }
     this.past = past;
     for (const keys of tuplesOf(domain, length)) {
       const outcome = this.#evaluate(rule, keys);
-      if (outcome !== true) return { rule, keys, message: messageOf(rule, keys, outcome) };
+      if (outcome !== true) yield { rule, keys, message: messageOf(rule, keys, outcome) };
     }
-    return undefined;
+  }
+
+  holdsFor(stateRule: Rule, keys: readonly string[]): boolean {
+    return this.#evaluate(stateRule, keys) === true;
   }
 
   #evaluate({ body }: Rule, keys: readonly string[]): Value | SomaError {

@@ -132,6 +132,12 @@ test.each([
   expect(await messages(folder, MAP, type(variants))).toEqual(expected ? [expect.stringMatching(expected)] : []);
 });
 
+test("a text that is no value is reported with its key", async () => {
+  const folder = await stored(MAP, "m.k = 1");
+  new Sqlite(fileIn(folder)).exec("UPDATE entries SET value = '{'").close();
+  expect(await messages(folder, MAP)).toEqual([expect.stringMatching(/\("k"\).*cannot be read/)]);
+});
+
 test("an audit changes nothing, and waits for no writer", async () => {
   const empty = scratchFolder();
   expect(await messages(empty, MAP)).toEqual([]);

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { somaServe } from "./serving";
 import { folder, soma } from "./soma";
 
 const orders = (edges: string) => `cell Orders {
@@ -70,4 +71,22 @@ test.each([
   const root = folder({ "app.cell": orders("fresh -> review"), ".soma_data/soma.db": "precious ".repeat(50) });
   const { status, stderr } = soma(root, words.split(" "));
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^error\[storage\]: .*Restore it from a backup.*\n$/)]);
+});
+
+test("a broken rule stops a server unless it is allowed, and `soma data` works beside that server", async () => {
+  const root = project();
+  const rule = 'prove { none_held: forall id: get_status(id) != "review" }';
+  writeFileSync(join(root, "app.cell"), orders("fresh -> review -> paid").replace("on go", `${rule}\n  on go`));
+  await expect(somaServe(root)).rejects.toThrow(/rule 'none_held' is broken for id = "o-1".*--allow-dirty-data/s);
+  const { url } = await somaServe(root, ["--allow-dirty-data"]);
+  expect(soma(root, ["run", "--fresh", "go", "o-2", "review"]).stderr).toMatch(/a server is using the data/);
+  expect(soma(root, ["data", "move", "o-2", "review"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^error\[rule\]/),
+  });
+  expect(soma(root, ["data", "move", "o-1", "paid"]).status).toBe(0);
+  expect(soma(root, ["data", "audit"]).status).toBe(0);
+  expect(await (await fetch(`${url}/__soma/metrics`)).text()).toContain('state="paid"} 1');
+  const dashboard = () => fetch(`${url}/__soma/`).then((response) => response.text());
+  await expect.poll(dashboard, { timeout: 60_000 }).toContain("<code>reachability</code>");
 });

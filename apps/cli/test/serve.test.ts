@@ -20,7 +20,9 @@ test("it prints a banner, logs requests, shares its data with run, and exits 0 o
   expect(output.stdout).toContain(
     "cell:      App\nendpoints: POST /bump/{key: String}\n           GET  /count/{key: String}\n",
   );
-  expect(output.stdout).toContain(`${join(project, ".soma_data/soma.db")}\ncluster:   standalone\nlistening: ${url}\n`);
+  expect(output.stdout).toContain(
+    `${join(project, ".soma_data/soma.db")}\ndashboard: ${url}/__soma/\ncluster:   standalone\nlistening: ${url}\n`,
+  );
   await post("/bump/a");
   expect(soma(project, ["run", "bump", "a"]).stdout).toBe("2\n");
   expect(soma(project, ["run", "--fresh", "count", "a"]).status).toBe(1);

@@ -4,6 +4,7 @@ import { answerErrors, send } from "./answers/send";
 import { exchangeOf, trackExchanges } from "./exchange";
 import { addGates } from "./gates/gates";
 import { logRequest } from "./log";
+import { addOperations } from "./operations/routes";
 import { EventStreams } from "./push/event-streams";
 import { WebSockets } from "./push/web-sockets";
 import { invokeFor } from "./requests/invoke";
@@ -28,6 +29,7 @@ export async function addRoutes(app: FastifyInstance, service: Service): Promise
   await addGates(app, service, handler);
 
   serveStaticFiles(app, program.directory);
+  await addOperations(app, service);
   const otherMethods = app.supportedMethods.filter((method) => method !== "GET" && method !== "OPTIONS");
   // Under a prefix, `/*` needs a slash after it.
   for (const url of app.prefix === "" || app.prefix.endsWith("/") ? ["/*"] : ["/*", ""]) {

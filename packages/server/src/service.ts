@@ -5,6 +5,7 @@ import { DeclaredTypes, type HostedRuntime, type JsonContext, type Leadership, t
 import { Failures, Refused } from "./answers/failures";
 import type { FinishedRequest } from "./exchange";
 import type { Log } from "./log";
+import type { FindingsSource } from "./operations/dashboard/findings";
 
 export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isServed"> {
   /** The folder whose `.soma_data` is audited and used, usually `program.directory`. Without it, `storage` is. */
@@ -15,6 +16,8 @@ export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isSer
   readonly schedule?: boolean | undefined;
   /** The bearer token that clients must send. It is required if `soma.toml` has a `token_env`. */
   readonly token?: string | undefined;
+  /** Gives the verifier's findings, for the dashboard. */
+  readonly findings?: FindingsSource | undefined;
   readonly log?: Log | undefined;
   /** Adds each request's arguments and answer to its log entry. */
   readonly verbose?: boolean | undefined;

@@ -3,7 +3,8 @@ import type { Machine } from "../model/program";
 import { toDot } from "./dot";
 import { toMermaid } from "./mermaid";
 import { type Highlight, pictureOf } from "./picture";
-import { toSvg } from "./svg";
+import { type Counts, toSvg } from "./svg";
+import { layOut } from "./svg-layout";
 
 export type DiagramFormat = "mermaid" | "dot" | "svg";
 
@@ -23,4 +24,11 @@ export function drawMachine(machine: Machine, format: DiagramFormat, { highlight
     case "svg":
       return toSvg(picture);
   }
+}
+
+/** Lays a machine out once, which is the slow part, for SVGs that differ only in the numbers on its states. */
+export function countingDiagram(machine: Machine): (counts: Counts) => string {
+  const picture = pictureOf(machine, undefined);
+  const layout = layOut(picture);
+  return (counts) => toSvg(picture, layout, counts);
 }

@@ -1,17 +1,21 @@
 /** A standalone SVG. It has no ids, styles or scripts, so any number of them can stand inside one page. */
 import { type Arrow, type Box, HIGHLIGHT, type Picture } from "./picture";
-import { FONT, type Frame, layOut, type Point, START_RADIUS } from "./svg-layout";
+import { FONT, type Frame, type Layout, layOut, type Point, START_RADIUS } from "./svg-layout";
 
 const INK = "#263238";
 const PAPER = "#ffffff";
 const STATE_FILL = "#f1f5f9";
+const BADGE = "#0f766e";
 const DASHED = { "stroke-dasharray": "5 4" } as const;
 const ARROWHEAD = { length: 9, halfWidth: 4 } as const;
 
 type Attributes = Readonly<Record<string, string | number>>;
 
-export function toSvg(picture: Picture): string {
-  const { bounds, start, boxes, arrows } = layOut(picture);
+/** A number to show on each of some states. */
+export type Counts = ReadonlyMap<string, number>;
+
+export function toSvg(picture: Picture, layout: Layout = layOut(picture), counts?: Counts): string {
+  const { bounds, start, boxes, arrows } = layout;
   const { x, y, width, height } = bounds;
   const children = [
     element("title", {}, escapeXml(picture.title)),
@@ -20,6 +24,7 @@ export function toSvg(picture: Picture): string {
     ...arrows.map(({ arrow, points }) => drawLine(arrow, points)),
     ...arrows.filter(({ arrow }) => arrow.label !== "").map(({ arrow, frame }) => drawLabel(arrow, frame)),
     ...boxes.map(({ box, frame }) => drawBox(box, frame)),
+    ...boxes.flatMap(({ box, frame }) => drawBadge(counts?.get(box.id), frame) ?? []),
   ];
   const attributes = {
     xmlns: "http://www.w3.org/2000/svg",
@@ -40,6 +45,15 @@ function drawBox({ kind, highlighted }: Box, frame: Frame): string {
   const outer = element("rect", { ...rectangleOf(frame, 0), rx: 9, fill, ...outline });
   const inner = kind === "final" ? element("rect", { ...rectangleOf(frame, 4), rx: 6, fill: "none", ...outline }) : "";
   return element("g", {}, outer + inner + drawText(frame, INK));
+}
+
+/** On the box's corner, where it needs no room of its own. */
+function drawBadge(count: number | undefined, box: Frame): string | undefined {
+  if (count === undefined) return undefined;
+  const text = count.toLocaleString("en-US", { notation: "compact" });
+  const width = text.length * FONT.characterWidth + 12;
+  const frame = { x: box.x + box.width / 2 - 6, y: box.y - box.height / 2, width, height: 19, lines: [text] };
+  return element("g", {}, element("rect", { ...rectangleOf(frame, 0), rx: 9.5, fill: BADGE }) + drawText(frame, PAPER));
 }
 
 function drawLabel({ highlighted }: Arrow, frame: Frame): string {

@@ -30,6 +30,7 @@ export function printBanner(
     ["cell", cell ?? "none has handlers"],
     ...routes.map((route, index) => [index === 0 ? "endpoints" : "", route]),
     ["database", database],
+    ["dashboard", `${url}/__soma/`],
     ["cluster", "standalone"],
     ...mocks.map((mock) => ["llm", `MOCK ${printable(mock)}: no model is asked`]),
     ["listening", url],

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { type Program, printable } from "@soma/lang";
 import type { Models } from "@soma/runtime";
 import { type Server, StartError, serve as startServer } from "@soma/server";
+import type { Finding } from "@soma/verify";
 import { Exit, type ExitCode } from "../../exit";
 import { loadValid, soleEntryAt } from "../../load";
 import { Refusal } from "../../output";
@@ -64,8 +65,9 @@ async function start(program: Program, port: number, flags: ServeFlags, log: Buf
   const mocks = new Set<string>();
   const models = notingMocks(await modelsFor(program, note), mocks);
   const options = { port, address, token, log, host, models, verbose, schedule, allowDirtyData };
+  const findings = async (): Promise<readonly Finding[]> => (await import("./findings")).findingsOf(program);
   try {
-    const server = await startServer(program, { ...options, dataDirectory: program.directory });
+    const server = await startServer(program, { ...options, dataDirectory: program.directory, findings });
     log.flush();
     printBanner(program, server, [...mocks], flags.json === true);
     return server;

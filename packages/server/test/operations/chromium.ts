@@ -1,0 +1,10 @@
+/** Finds a real browser for the dashboard's tests. */
+import { spawnSync } from "node:child_process";
+
+export const CHROMIUM =
+  process.env.SOMA_CHROMIUM ??
+  (spawnSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).stdout.toString().trim() || undefined);
+
+export const NO_CHROMIUM =
+  "The dashboard's browser tests were skipped: there is no `chromium` on PATH. " +
+  "Install it (`apt-get install chromium`), or set SOMA_CHROMIUM to the path of a Chromium or Chrome.";

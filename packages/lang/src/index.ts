@@ -1,5 +1,16 @@
 /** The front end: `check`, the program that it gives, and the tables that describe the language. */
 export { type Builtin, type BuiltinEffect, type BuiltinForm, takesArguments } from "./builtins/builtin";
+export {
+  allowsInt,
+  expectedOption,
+  HORDE_CALLBACKS,
+  HORDE_OPTIONS,
+  MAX_ROUNDS,
+  type OptionRule,
+  type OptionTable,
+  THINK_OPTIONS,
+  VOTERS,
+} from "./builtins/options";
 export { BUILTINS } from "./builtins/table";
 export { type Checked, check } from "./check";
 export { type CostBound, costBounds, formatCost } from "./cost/bounds";
@@ -18,6 +29,7 @@ export { type Claim, claimsPath } from "./http/claims";
 export { type HttpSurface, httpSurfaceOf, mayChangeState } from "./http/surface";
 export { MAX_INT_BITS } from "./limits";
 export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
+export { attributeValues, modelOf } from "./model/agents";
 export {
   type Binding,
   type Body,

@@ -3,6 +3,7 @@
  * They assume a tree without syntax errors, and say nothing about a name that resolution has already reported.
  */
 import type { Reporter } from "../diagnostics/reporter";
+import { checkAgents } from "./agents";
 import { checkAnnotations } from "./annotations";
 import { checkArgumentCounts } from "./argument-counts";
 import { checkBuffers } from "./buffers";
@@ -16,6 +17,7 @@ import { checkEmits } from "./emits";
 import { checkExpressions } from "./expressions";
 import { checkFaces } from "./faces";
 import { checkGuardVariables } from "./guard-variables";
+import { checkHordes } from "./hordes";
 import { checkInteriors } from "./interiors";
 import { checkInvariants } from "./invariants";
 import { checkLoopVariables } from "./loop-variables";
@@ -28,6 +30,7 @@ import { checkSections } from "./sections";
 import { checkSlots } from "./slots";
 import { checkStatements } from "./statements";
 import { checkStructure } from "./structure";
+import { checkTasks } from "./tasks";
 import { checkTestCells } from "./test-cells";
 import { checkTransitions } from "./transitions";
 
@@ -54,6 +57,9 @@ const CHECKS: readonly Check[] = [
   checkDeterminism,
   checkNativeHandlers,
   checkBuffers,
+  checkAgents,
+  checkTasks,
+  checkHordes,
   checkTestCells,
   checkSections,
   checkClaims,

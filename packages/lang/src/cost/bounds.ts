@@ -1,7 +1,8 @@
 /** Each bound of each `cost` section, with what the code can cost against it. */
+
+import { modelNameOf } from "../model/agents";
 import { type Cell, sectionsOf } from "../model/program";
 import type { Span } from "../source/source-file";
-import type * as syntax from "../syntax/tree";
 import type { Measure, Obstacle } from "./amount";
 import { CellMeter, type CostEntry, type Peak } from "./cells";
 import type { MeasuredProgram } from "./meter";
@@ -49,7 +50,7 @@ function judge({ entry, obstacle }: Peak, peak: bigint | number, limit: bigint |
 }
 
 function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, { manifest }: MeasuredProgram): CostOutcome {
-  const model = modelNameOf(cell.syntax);
+  const model = modelNameOf(cell);
   const price = (model === undefined ? manifest.agent : manifest.models.get(model))?.usdPerMillionTokens;
   if (price === undefined) {
     const table = model === undefined ? "[agent]" : `[models.${model}]`;
@@ -59,12 +60,6 @@ function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, { manifest
   }
   // Doubles keep 15 digits, so cutting there makes a bound that is met exactly in decimals hold.
   return judge(tokens, Number(((Number(tokens.known) * price) / 1e6).toPrecision(15)), limit);
-}
-
-function modelNameOf({ attributes }: syntax.CellDeclaration): string | undefined {
-  const value = attributes.find(({ name }) => name.text === "model")?.values[0];
-  if (value?.kind === "string") return value.value;
-  return value?.kind === "name" ? value.text : undefined;
 }
 
 export function formatCost(figure: number, axis: CostAxis): string {

@@ -1,13 +1,14 @@
 /** The cost of one call, apart from its arguments. */
 import type { Builtin } from "../builtins/builtin";
+import { HORDE_OPTIONS, MAX_ROUNDS } from "../builtins/options";
 import { type CallSite, staticTargetOf } from "../model/body";
 import type { Handler } from "../model/program";
 import { type Amount, dearer, exactly, NOTHING, type Obstacle, plus, times, unknown } from "./amount";
 import { literalLength, literalNumber, type Option, optionOf } from "./literals";
 import { costOf, type Meter } from "./meter";
 
-const MAX_ROUNDS = 10n;
-const MAX_ATTEMPTS = 10n;
+const MOST_ROUNDS = BigInt(MAX_ROUNDS);
+const MOST_ATTEMPTS = BigInt(HORDE_OPTIONS.max_attempts.most);
 const DEFAULT_HTTP_TIMEOUT = 30_000n;
 
 /** Builtins that wait for a person or a device, for as long as that takes. */
@@ -46,7 +47,7 @@ function thinkCost(site: CallSite, meter: Meter): Amount {
   const last = site.arguments.length > 1 ? site.arguments.at(-1) : undefined;
   const option = (key: string): Option => optionOf(last, key, meter.program);
   const hasTools = site.body.cell.face.some(({ kind }) => kind === "tool");
-  const rounds = hasTools ? clamp(literalNumber(option("max_rounds")) ?? MAX_ROUNDS, MAX_ROUNDS) : 1n;
+  const rounds = hasTools ? clamp(literalNumber(option("max_rounds")) ?? MOST_ROUNDS, MOST_ROUNDS) : 1n;
   const round =
     meter.measure === "tokens"
       ? stated(site, "max_tokens", [option("max_tokens")])
@@ -95,7 +96,7 @@ function hordeTokens(site: CallSite, meter: Meter): Amount {
   const targetName = handlerNameIn(site.arguments[0] ?? "absent");
   const targets = site.dispatches.filter(({ name }) => name === targetName);
   const task = targets.length > 0 ? dearestOf(targets, meter) : unknown(unbounded);
-  const attempts = option("max_attempts") === "absent" ? 1n : (literalNumber(option("max_attempts")) ?? MAX_ATTEMPTS);
+  const attempts = option("max_attempts") === "absent" ? 1n : (literalNumber(option("max_attempts")) ?? MOST_ATTEMPTS);
   const perInput = plus(
     times(plus(task, callback("on_result")), attempts),
     plus(callback("apply"), callback("on_error")),

@@ -28,7 +28,7 @@ export function literalNumber(option: Option | undefined): bigint | undefined {
 /** The length of a literal list, or of a `range` with literal arguments. */
 export function literalLength(list: syntax.Expression | undefined, program: Resolution): bigint | undefined {
   if (!list) return undefined;
-  const items = list.kind === "list" ? list.items : builtinArguments(list, "list", program);
+  const items = literalItems(list, program);
   if (items) return BigInt(items.length);
   const limits = builtinArguments(list, "range", program)?.map(literalNumber);
   if (!limits || limits.includes(undefined)) return undefined;
@@ -38,8 +38,15 @@ export function literalLength(list: syntax.Expression | undefined, program: Reso
   return distance > 0n ? (distance + stride - 1n) / stride : 0n;
 }
 
+export function literalItems(
+  list: syntax.Expression | undefined,
+  program: Resolution,
+): readonly syntax.Expression[] | undefined {
+  return list && (list.kind === "list" ? list.items : builtinArguments(list, "list", program));
+}
+
 /** Undefined unless the expression certainly calls that builtin, and not a handler or a lambda of its name. */
-function builtinArguments(
+export function builtinArguments(
   expression: syntax.Expression,
   name: string,
   program: Resolution,

@@ -1,4 +1,5 @@
 /** The handlers that run without being called by name: listeners, delegates, tools, and a horde's tasks. */
+import { HORDE_CALLBACKS } from "../builtins/options";
 import type { Handler } from "../model/program";
 import { textOf as sourceOf } from "../source/source-file";
 import type { Expression } from "../syntax/code";
@@ -55,7 +56,7 @@ function referencedHandlers(expression: Expression | undefined, context: Context
     : [handlerNamed(first, context) ?? []].flat();
 }
 
-const CALLBACK_OPTIONS: ReadonlySet<string | undefined> = new Set(["on_result", "apply", "on_error", "on_done"]);
+const CALLBACK_OPTIONS: ReadonlySet<string | undefined> = new Set(Object.keys(HORDE_CALLBACKS));
 
 function callbacksIn(options: Expression | undefined, context: Context): readonly Handler[] {
   if (!options) return [];

@@ -10,7 +10,7 @@ describe("annotations", () => {
   cases(
     ["known", app("on f() [native, deterministic, record] { 1 }")],
     ["unknown", app("on f() [pure] {}"), "annotation-unknown: pure"],
-    ["task and native", app("on f() [native, task] { 1 }"), "annotation-conflict: native"],
+    ["task and native", app("on f() [native, task] { 1 }"), "annotation-conflict: native", "task-never-thinks: task"],
     ["a task from a plain handler", app(TASK, "on f() { work() }"), "task-called-from-plain: work"],
     [
       "from a plain timer's lambda",

@@ -90,7 +90,6 @@ describe("calls", () => {
       OTHER,
     ],
     ["an unbounded horde", /horde/, "horde(B.work, x)", "", OTHER],
-    ["a horde whose target is a variable", /horde/, "let idle = x\nhorde(idle, [1])", "on idle(n: Any) {}", OTHER],
   );
 });
 
@@ -162,7 +161,7 @@ describe("verdicts", () => {
 
   test("a missing price names its key and table", () => {
     const { diagnostics } = checked(priced("agent App [model: small]", "[agent]\nusd_per_million_tokens = 1"));
-    expect(diagnostics.map(({ fix }) => fix)).toEqual([
+    expect(diagnostics.filter(({ severity }) => severity === "error").map(({ fix }) => fix)).toEqual([
       expect.stringContaining("`usd_per_million_tokens` under `[models.small]`"),
     ]);
   });

@@ -27,13 +27,6 @@ export const ANNOTATION_DIAGNOSTICS = {
     about: "A deterministic handler gives the same result for the same arguments and data, whatever it calls.",
     example: inCell("on age(born: Int) [deterministic] { now() - born }"),
   },
-  "task-called-from-plain": {
-    severity: "warning",
-    message: "called from here, the task `«name»` runs as one transaction and holds the lock while it waits",
-    fix: "Mark the caller `[task]` too.",
-    about: "Only the annotation of the entry point divides an invocation into steps.",
-    example: inCell("on draft(topic: String) [task] { think(topic) }", 'on run() { draft("tides") }'),
-  },
 } as const satisfies DiagnosticTable;
 
 export const NATIVE_DIAGNOSTICS = {

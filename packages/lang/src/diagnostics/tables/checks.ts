@@ -1,5 +1,6 @@
 /** The tables of the checks that run on a resolved program. */
 import type { DiagnosticTable } from "../definition";
+import { HORDE_DIAGNOSTICS, MODEL_DIAGNOSTICS, TASK_DIAGNOSTICS } from "./agents";
 import { ANNOTATION_DIAGNOSTICS, NATIVE_DIAGNOSTICS } from "./annotations";
 import { CALL_DIAGNOSTICS } from "./calls";
 import { DUPLICATE_DIAGNOSTICS } from "./duplicates";
@@ -24,6 +25,9 @@ export const CHECK_DIAGNOSTICS = {
   ...SUM_TYPE_DIAGNOSTICS,
   ...ANNOTATION_DIAGNOSTICS,
   ...NATIVE_DIAGNOSTICS,
+  ...MODEL_DIAGNOSTICS,
+  ...TASK_DIAGNOSTICS,
+  ...HORDE_DIAGNOSTICS,
   ...TEST_CELL_DIAGNOSTICS,
   ...COST_DIAGNOSTICS,
   ...SECTION_DIAGNOSTICS,
@@ -41,6 +45,9 @@ export const CHECK_AREAS: Readonly<Record<string, DiagnosticTable>> = {
   "Sum types": SUM_TYPE_DIAGNOSTICS,
   Annotations: ANNOTATION_DIAGNOSTICS,
   "Native handlers": NATIVE_DIAGNOSTICS,
+  "Models and tools": MODEL_DIAGNOSTICS,
+  Tasks: TASK_DIAGNOSTICS,
+  "Hordes and votes": HORDE_DIAGNOSTICS,
   Tests: TEST_CELL_DIAGNOSTICS,
   Cost: COST_DIAGNOSTICS,
   "Other sections": SECTION_DIAGNOSTICS,

@@ -1,0 +1,41 @@
+/** A `[task]` that has no effect, calls that undo one, and what its steps leave open. */
+import type { Reporter } from "../diagnostics/reporter";
+import { type Body, type CallSite, calledHandler, withLambdas } from "../model/body";
+import type { Handler } from "../model/program";
+import type { Span } from "../source/source-file";
+import { builtinOf, type ResolvedProgram, runningCells } from "./check";
+import { checkSteps } from "./task-steps";
+import { thinkersFrom } from "./thinking";
+
+export function checkTasks(program: ResolvedProgram, reporter: Reporter): void {
+  const entries = runningCells(program)
+    .flatMap(({ handlers, timers }) => [...handlers.values(), ...timers])
+    .map(({ syntax, body }) => ({ body, mark: syntax.annotations.find(({ text }) => text === "task") }));
+  const tasks = entries.flatMap(({ body, mark }) => (mark ? [body] : []));
+  if (tasks.length === 0) return;
+  const [thinkers, trails] = [thinkersFrom(tasks), checkSteps(tasks, program, reporter)];
+  for (const { body, mark } of entries) {
+    if (!mark) for (const part of withLambdas(body)) checkTaskCalls(part, reporter);
+    else if (!thinkers.has(body) && !trails.get(body)?.pause && !program.effects.get(body)?.callsUnknownLambda) {
+      reporter.report("task-never-thinks", mark.span, {});
+    }
+  }
+}
+
+function checkTaskCalls({ calls, emits }: Body, reporter: Reporter): void {
+  const check = (callee: Handler | undefined, span: Span): void => {
+    if (!callee || !isTask(callee)) return;
+    const related = [{ message: "the task is declared here", span: callee.syntax.name.span }];
+    reporter.report("task-called-from-plain", span, { name: callee.name }, { related });
+  };
+  for (const site of calls) check(calledHandler(site) ?? voterOf(site), site.node.name.span);
+  for (const { node, listeners } of emits) check(listeners.find(isTask), node.event.span);
+}
+
+function voterOf(site: CallSite): Handler | undefined {
+  return builtinOf(site)?.name === "vote" ? site.dispatches[0] : undefined;
+}
+
+export function isTask({ annotations }: Handler): boolean {
+  return annotations.has("task");
+}

@@ -15,14 +15,24 @@ interface Rule {
 
 export function mockResponder(mode: string, folders: readonly string[], env: Environment): Responder {
   const rules = rulesOf(mode, folders);
+  return scriptedResponder((request) => {
+    const prompt = promptOf(request);
+    return rules.find((rule) => applies(rule, prompt, request))?.reply ?? echo(prompt, request.maxTokens);
+  }, env);
+}
+
+export function scriptedResponder(replyTo: (request: ModelRequest) => string, env: Environment): Responder {
   return async (request, signal) => {
     await sleep(wholeNumber(env, "SOMA_LLM_MOCK_LATENCY_MS") ?? 0, signal);
-    const prompt = request.messages.findLast(({ role }) => role === "user")?.text ?? "";
-    const text = rules.find((rule) => applies(rule, prompt, request))?.reply ?? echo(prompt, request.maxTokens);
+    const text = replyTo(request);
     const replyTokens = estimateTokens(text);
-    const totalTokens = Math.max(1, estimateTokens(prompt) + replyTokens);
+    const totalTokens = Math.max(1, estimateTokens(promptOf(request)) + replyTokens);
     return { text, toolCalls: [], totalTokens, replyTokens, finishReason: "stop" };
   };
+}
+
+function promptOf({ messages }: ModelRequest): string {
+  return messages.findLast(({ role }) => role === "user")?.text ?? "";
 }
 
 function applies({ match = "", cell }: Rule, prompt: string, { caller }: ModelRequest): boolean {

@@ -2,7 +2,7 @@
 import { attemptRound } from "./attempts";
 import { endpointOf, modelName } from "./endpoint";
 import { RateLimiter } from "./limiter";
-import { mockResponder } from "./mock";
+import { mockResponder, scriptedResponder } from "./mock";
 import type { Model, Responder } from "./round";
 import { type Environment, limitsOf, type ModelSettings } from "./settings";
 
@@ -39,21 +39,20 @@ export function openModels(options: ModelsOptions): Models {
     };
   }
 
+  function modelOf(settings: ModelSettings, mock?: string, mocked?: Responder): Model {
+    return {
+      name: modelName(settings, env) ?? "",
+      mock,
+      ask: async (request) =>
+        attemptRound(request, mocked ?? providerResponder(settings), limitsOf(settings, env, request.timeout), limiter),
+      scripted: (replyTo) => modelOf(settings, "script", scriptedResponder(replyTo, env)),
+    };
+  }
+
   return {
     model(settings: ModelSettings): Model {
-      const mock = env.SOMA_LLM_MOCK || settings.mock || undefined;
-      const mocked = mock === undefined ? undefined : mockResponder(mock, folders, env);
-      return {
-        name: modelName(settings, env) ?? "",
-        mock,
-        ask: async (request) =>
-          attemptRound(
-            request,
-            mocked ?? providerResponder(settings),
-            limitsOf(settings, env, request.timeout),
-            limiter,
-          ),
-      };
+      const mock = env.SOMA_LLM_MOCK || settings.mock;
+      return mock ? modelOf(settings, mock, mockResponder(mock, folders, env)) : modelOf(settings);
     },
   };
 }

@@ -6,6 +6,8 @@ export interface Model {
   readonly mock: string | undefined;
   /** One round. Rejects with a `ModelError`, or with the reason of the request's signal. */
   ask(request: ModelRequest): Promise<ModelReply>;
+  /** A mock with this model's limits, whose text comes from the caller. What `replyTo` throws rejects the round. */
+  scripted(replyTo: (request: ModelRequest) => string): Model;
 }
 
 export interface ModelRequest {

@@ -58,7 +58,7 @@ export interface HostedRuntime extends Runtime {
   /** Runs work on stored data as an invocation would: in turn, and undone if it throws. */
   transact<Result>(work: (engine: Engine) => Result): Promise<Result>;
   /** From now on, works on all of the program's hordes while it leads, and on none otherwise. `close` leaves them queued. */
-  superviseHordes(leadership: Leadership): void;
+  superviseHordes(leadership: Pick<Leadership, "leads">): void;
   /** Every open horde, and the latest hundred of each cell. */
   hordes(): Promise<HordeSummary[]>;
   /** Hears each `publish` and `emit` once it has committed, until the function that it gives is called. */
@@ -139,7 +139,7 @@ class OpenRuntime implements HostedRuntime {
     return this.engine.events.subscribe(subscriber);
   }
 
-  superviseHordes(leadership: Leadership): void {
+  superviseHordes(leadership: Pick<Leadership, "leads">): void {
     this.engine.hordes.foreman.supervise(leadership);
   }
 

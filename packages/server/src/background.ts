@@ -1,6 +1,6 @@
 /** The work that one of a program's servers does for all of them: ticks and hordes. */
 import type { Program } from "@soma/lang";
-import { type Election, electByLock, hasTicks, type Leadership, startTicks, usesHordes } from "@soma/runtime/hosting";
+import { type Election, electByLock, hasTicks, startTicks, usesHordes } from "@soma/runtime/hosting";
 import { loggedError } from "./answers/failures";
 import { describeError } from "./log";
 import type { Service, ServiceOptions } from "./service";
@@ -22,8 +22,7 @@ export async function startBackgroundAfter(first: () => Promise<void>, service: 
     get leads() {
       return hasStarted && leadership.leads;
     },
-    watch: (listener) => leadership.watch(listener),
-  } satisfies Leadership);
+  });
   await first();
   hasStarted = true;
   if (!hasBackgroundWork(program)) return;

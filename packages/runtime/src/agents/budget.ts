@@ -60,6 +60,8 @@ export class Budget extends Allowance {
 /** A horde's `budget_tokens`. It is hard: a round starts only if its worst case fits, here and in every ancestor. */
 export class Ceiling extends Allowance {
   isExhausted = false;
+  /** The end of the line of rounds that wait. Only the first is woken, however many there are. */
+  #line: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly horde: string,
@@ -75,7 +77,14 @@ export class Ceiling extends Allowance {
     return lineage;
   }
 
-  async reserve(tokens: number, mayWait: boolean): Promise<void> {
+  reserve(tokens: number, mayWait: boolean): Promise<void> {
+    if (!mayWait) return this.#take(tokens, false);
+    const turn = this.#line.then(() => this.#take(tokens, true));
+    this.#line = turn.catch(() => undefined);
+    return turn;
+  }
+
+  async #take(tokens: number, mayWait: boolean): Promise<void> {
     const { lineage } = this;
     const fits = (each: Ceiling): boolean => !each.isExhausted && each.used + tokens <= each.limit;
     const isBlocked = (each: Ceiling): boolean => each.used + each.reserved + tokens > each.limit;

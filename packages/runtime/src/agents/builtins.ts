@@ -1,5 +1,5 @@
 /** The builtins of models and hordes, which need to know the call that they serve and how deep it is. */
-import { type CallSite, type Handler, qualifiedName } from "@soma/lang";
+import { type CallSite, type Handler, qualifiedName, VOTERS } from "@soma/lang";
 import { asCount, asCountBetween, asList, asString } from "../builtins/arguments";
 import type { Engine } from "../engine/engine";
 import { raise } from "../errors";
@@ -13,8 +13,6 @@ import { vote } from "./vote";
 
 /** It suspends if the builtin has the effect `waits`. */
 export type AgentBuiltin = { call(depth: number, ...args: Value[]): Value | Suspending }["call"];
-
-const MAX_VOTERS = 25;
 
 export function agentBuiltin(name: string, site: CallSite, engine: Engine): AgentBuiltin | undefined {
   const { cell } = site.body;
@@ -42,7 +40,7 @@ export function agentBuiltin(name: string, site: CallSite, engine: Engine): Agen
       return unit(() => engine.invocation.session.conversations.delete(cell));
     case "vote":
       return (depth, target: Value, input: Value, k: Value) =>
-        vote(targetOf(target, site), input, asCountBetween(name, k, 1, MAX_VOTERS), engine, depth);
+        vote(targetOf(target, site), input, asCountBetween(name, k, VOTERS.least, VOTERS.most), engine, depth);
     case "horde":
       return (_, target: Value, inputs: Value, options?: Value) =>
         hordes.start(cell, planOf(targetOf(target, site), options, site), asList(name, inputs));
@@ -60,7 +58,7 @@ export function agentBuiltin(name: string, site: CallSite, engine: Engine): Agen
 function thinker(builtin: string, site: CallSite, engine: Engine): AgentBuiltin {
   const agent = engine.agentOf(site.body.cell);
   return function* (depth, ...args) {
-    const text = yield* new Thought(engine, agent, questionOf(builtin, args, agent.tools)).answer(depth);
+    const text = yield* new Thought(engine, agent, questionOf(builtin, args, agent)).answer(depth);
     return builtin === "think_json" ? objectIn(text, engine) : text;
   };
 }

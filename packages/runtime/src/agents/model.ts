@@ -13,6 +13,8 @@ export interface Model {
   readonly mock?: string | undefined;
   /** The message of a rejection reaches the program, as an error of the kind `llm`. */
   ask(request: ModelRequest): Promise<ModelReply>;
+  /** A mock that gives a test's replies, as slowly as this model's own mocks would. */
+  scripted?(replyTo: (request: ModelRequest) => string): Model;
 }
 
 export interface ModelRequest {

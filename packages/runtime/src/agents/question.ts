@@ -1,9 +1,12 @@
 /** The arguments of `think` and `think_json`, checked. */
-import { type Argument, asOptions, asPositiveOption, asString, refuse } from "../builtins/arguments";
+import { MAX_ROUNDS, THINK_OPTIONS } from "@soma/lang";
+import { asString } from "../builtins/arguments";
 import { raise } from "../errors";
 import { preview } from "../values/display";
 import { SomaMap } from "../values/map";
-import { isInt, isList, type List } from "../values/value";
+import type { List } from "../values/value";
+import type { Agent } from "./agent";
+import { optionsOf } from "./options";
 import type { Tool } from "./tools";
 
 export interface Question {
@@ -16,35 +19,20 @@ export interface Question {
   readonly tools: readonly Tool[];
 }
 
-const OPTIONS = ["max_tokens", "timeout", "timeout_ms", "max_rounds", "tools_allowed", "requires"];
-const MAX_ROUNDS = 10;
-
-export function questionOf(builtin: string, [prompt, second, third]: List, declared: readonly Tool[]): Question {
+export function questionOf(builtin: string, [prompt, second, third]: List, { tools, capabilities }: Agent): Question {
   const [system, given] = third === undefined && second instanceof SomaMap ? [null, second] : [second ?? null, third];
-  const options = asOptions(builtin, given, OPTIONS);
-  const [timeout, otherTimeout] = ["timeout", "timeout_ms"].map((name) => asPositiveOption(builtin, options, name));
-  // The check holds `requires` against the model's capabilities; here it only has to be well formed.
-  namesIn(builtin, options, "requires");
+  const options = optionsOf(builtin, given, THINK_OPTIONS);
+  const lacking = options.requires?.find((name) => !capabilities.includes(name));
+  if (lacking !== undefined) raise("type", `requires names '${preview(lacking)}', which is no capability of the model`);
   return {
     builtin,
     prompt: asString(builtin, prompt),
     system: system === null ? undefined : asString(builtin, system),
-    maxTokens: asPositiveOption(builtin, options, "max_tokens"),
-    timeout: timeout ?? otherTimeout,
-    rounds: Math.min(roundsOf(builtin, options.get("max_rounds")), declared.length > 0 ? MAX_ROUNDS : 1),
-    tools: allowedAmong(declared, namesIn(builtin, options, "tools_allowed")),
+    maxTokens: options.max_tokens,
+    timeout: options.timeout ?? options.timeout_ms,
+    rounds: tools.length === 0 ? 1 : Math.min(Math.max(options.max_rounds ?? MAX_ROUNDS, 1), MAX_ROUNDS),
+    tools: allowedAmong(tools, options.tools_allowed),
   };
-}
-
-function roundsOf(builtin: string, rounds: Argument = MAX_ROUNDS): number {
-  return isInt(rounds) ? Math.max(Number(rounds), 1) : refuse(builtin, "the option max_rounds to be an Int", rounds);
-}
-
-function namesIn(builtin: string, options: SomaMap, option: string): readonly string[] | undefined {
-  const names = options.get(option);
-  if (names === undefined) return undefined;
-  if (isList(names) && names.every((name) => typeof name === "string")) return names;
-  return refuse(builtin, `the option ${option} to be a List of Strings`, names);
 }
 
 function allowedAmong(declared: readonly Tool[], names: readonly string[] | undefined): readonly Tool[] {

@@ -6,6 +6,9 @@ export const DEFAULT_MAX_TOKENS = 2048;
 
 const CHARACTERS_PER_TOKEN = 4;
 
+/** Far above any real round, and low enough that sums stay exact. */
+const MAX_COUNT = 2 ** 32;
+
 export function estimate(text: string): number {
   return Math.ceil(countCodePoints(text) / CHARACTERS_PER_TOKEN);
 }
@@ -22,7 +25,7 @@ export function textOf(message: Message): string {
 /** The most that a round can cost if the model keeps to its cap: a token is at least one byte. */
 export function worstCase({ system, messages, tools, maxTokens = DEFAULT_MAX_TOKENS }: ModelRequest): number {
   const sent = [system, ...messages.map(textOf), ...tools.map((tool) => JSON.stringify(tool))];
-  return sent.reduce((sum, text) => sum + Buffer.byteLength(text) + 8, 16 + maxTokens);
+  return sent.reduce((sum, text) => sum + Buffer.byteLength(text) + 8, 16 + Math.min(maxTokens, MAX_COUNT));
 }
 
 export interface Usage {
@@ -38,9 +41,6 @@ export function usageOf(reply: ModelReply, sent: number): Usage {
   return { charge: Math.max(charge, replySize, 1), replySize };
 }
 
-/** Far above any real round, and low enough that sums stay exact. */
-const MAX_REPORT = 2 ** 32;
-
 function asReported(count: number | undefined): number | undefined {
-  return count !== undefined && count > 0 ? Math.min(Math.ceil(count), MAX_REPORT) : undefined;
+  return count !== undefined && count > 0 ? Math.min(Math.ceil(count), MAX_COUNT) : undefined;
 }

@@ -1,5 +1,5 @@
 /** A cell's tools: how they are described to a model, and how its calls, which may be anything, are run. */
-import { type Cell, type Handler, textOf } from "@soma/lang";
+import { attributeValues, type Cell, type Handler } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Engine } from "../engine/engine";
 import { FatalError, raise, SomaError } from "../errors";
@@ -31,9 +31,7 @@ export function toolsOf(cell: Cell, engine: Engine): Tool[] {
   return cell.face.flatMap((signature) => {
     if (signature.kind !== "tool") return [];
     const handler = cell.handlers.get(signature.name.text) as Handler;
-    const capabilities = signature.settings
-      .flatMap(({ values }) => values)
-      .map((value) => (value.kind === "string" ? value.value : textOf(value.span)));
+    const capabilities = attributeValues(signature.settings, "capability");
     return [{ description: descriptionOf(signature, engine), signature, handler, capabilities }];
   });
 }

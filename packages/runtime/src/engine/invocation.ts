@@ -90,7 +90,9 @@ export class Invocation<Result = unknown> {
   /** A task that keeps off the outside world waits only for models, and does so between its steps. */
   #holdsUpOthers(body: Body, isTask: boolean): boolean {
     const effects = this.engine.program.effects.get(body);
-    return effects?.builtins.has("outside") === true || (effects?.suspends === true && !isTask);
+    // A voter may be handed a lambda, whose effects are not among its own.
+    const waitsInStep = !isTask || (this.setting.isTask === true && effects?.callsUnknownLambda === true);
+    return effects?.builtins.has("outside") === true || (effects?.suspends === true && waitsInStep);
   }
 
   #step(outcome: Outcome | undefined): StepEnd<Result> {

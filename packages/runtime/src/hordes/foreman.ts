@@ -1,6 +1,6 @@
 /**
  * Decides which stored hordes this process works on. A server works on all of them while it leads. Any other
- * process works on those that it started, unless a server does.
+ * process works on those that it started, whenever no server does.
  */
 import { setTimeout } from "node:timers/promises";
 import type { Engine } from "../engine/engine";
@@ -19,10 +19,13 @@ export class Foreman {
   /** For each horde that is taken up, when that ends. */
   readonly #work = new Map<string, Promise<void>>();
   readonly #runs = new Map<string, HordeRun>();
-  readonly #reportedAsPaused = new Set<string>();
-  #supervision: { readonly leadership: Leadership; readonly stopped: AbortController } | undefined;
+  readonly #notes = new Set<string>();
+  readonly #closing = new AbortController();
+  /** Only a server has one. */
+  #leadership: Pick<Leadership, "leads"> | undefined;
   #polling: Promise<void> | undefined;
-  #isHalted = false;
+  #latest: Promise<void> | undefined;
+  #lastProbe = { at: -Infinity, isServed: false };
 
   constructor(
     private readonly engine: Engine,
@@ -37,17 +40,19 @@ export class Foreman {
   }
 
   /** The transaction that queued it has committed. */
-  started(id: string): void {
-    if (this.#supervision?.leadership.leads !== false) this.#takeUp(id);
+  takeUp(id: string): void {
+    if (this.#work.has(id) || (this.#leadership && !this.#mayWork())) return;
+    // A test's hordes run one after another, so that they take its scripted replies in order.
+    this.#latest = Promise.resolve(this.engine.test && this.#latest)
+      .then(() => this.#workOn(id))
+      .catch((error) => this.#report(error))
+      .finally(() => this.#work.delete(id));
+    this.#work.set(id, this.#latest);
   }
 
-  supervise(leadership: Leadership): void {
-    if (this.stores.all.length === 0) return;
-    const stopped = new AbortController();
-    const unwatch = leadership.watch((leads) => leads || this.#haltRuns());
-    stopped.signal.addEventListener("abort", unwatch);
-    this.#supervision = { leadership, stopped };
-    this.#polling = this.#poll(leadership, stopped.signal);
+  supervise(leadership: Pick<Leadership, "leads">): void {
+    this.#leadership = leadership;
+    if (this.stores.all.length > 0) this.#polling = this.#poll();
   }
 
   /** Resolves when nothing is taken up. */
@@ -57,40 +62,41 @@ export class Foreman {
 
   /** A server lets the tasks under way finish, and leaves the rest to its successor. Others finish their hordes. */
   async close(): Promise<void> {
-    if (this.#supervision) {
-      this.#isHalted = true;
-      this.#supervision.stopped.abort();
-      this.#haltRuns();
-    }
+    this.#closing.abort();
     await this.#polling;
     await this.idle();
   }
 
-  async #poll(leadership: Leadership, stopped: AbortSignal): Promise<void> {
+  async #poll(): Promise<void> {
     const openIds = (): string[] => this.stores.all.flatMap((store) => store.openIds());
     do {
-      const ids = leadership.leads ? await this.engine.transact(openIds).catch((error) => this.#report(error)) : [];
-      for (const id of ids ?? []) this.#takeUp(id);
-    } while (await setTimeout(POLL_MS, true, { signal: stopped }).catch(() => false));
+      const ids = this.#mayWork() ? await this.engine.transact(openIds).catch((error) => this.#report(error)) : [];
+      for (const id of ids ?? []) this.takeUp(id);
+    } while (await setTimeout(POLL_MS, true, { signal: this.#closing.signal }).catch(() => false));
   }
 
-  #takeUp(id: string): void {
-    if (this.#work.has(id) || this.#isHalted) return;
-    // A test's hordes run one after another, so that they take its scripted replies in order.
-    const earlier = Promise.all(this.engine.test ? this.#work.values() : []);
-    const work = earlier.then(() => this.#workOn(id)).catch((error) => this.#report(error));
-    this.#work.set(
-      id,
-      work.finally(() => this.#work.delete(id)),
-    );
+  /** Asked before each task, which is far more often than it is worth looking for a server. */
+  #mayWork(): boolean {
+    if (this.#leadership) return this.#leadership.leads && !this.#closing.signal.aborted;
+    const at = performance.now();
+    if (at - this.#lastProbe.at >= POLL_MS) this.#lastProbe = { at, isServed: this.isServed() };
+    return !this.#lastProbe.isServed;
   }
 
   async #workOn(id: string): Promise<void> {
     const isOpen = (): boolean => this.stores.find(id)?.horde.isClosed === false;
-    while (!this.#supervision && this.isServed() && (await this.engine.transact(isOpen))) await setTimeout(POLL_MS);
+    while (!(this.#mayWork() && (await this.#run(id))) && !this.#leadership) {
+      this.#noteOnce(`a server works on horde ${id}; waiting until it ends`);
+      await setTimeout(POLL_MS);
+      if (!(await this.engine.transact(isOpen))) return;
+    }
+  }
+
+  /** Gives false if it had to leave work undone, for another process. */
+  async #run(id: string): Promise<boolean> {
     try {
       await this.engine.transact(() => this.#prepare(id));
-      if (!this.#isHalted && this.#supervision?.leadership.leads !== false) await this.#runs.get(id)?.finish();
+      return (await this.#runs.get(id)?.finish()) ?? true;
     } finally {
       if (this.#runs.delete(id)) this.ceilings.release(id);
     }
@@ -100,18 +106,19 @@ export class Foreman {
     const found = this.stores.find(id);
     if (!found || found.horde.isClosed) return;
     const crew = crewOf(found.horde, found.store.owner, this.engine.program);
-    if (typeof crew !== "string") {
-      const ceiling = this.ceilings.hold(id);
-      const saveTokens = (): void => this.ceilings.save(ceiling);
-      this.#runs.set(id, new HordeRun(this.engine, { id, ...found, crew, ceiling, saveTokens }));
-    } else if (!this.#reportedAsPaused.has(id)) {
-      this.#reportedAsPaused.add(id);
-      this.engine.host.log(`horde ${id} is paused: ${crew}`);
+    if (typeof crew === "string") {
+      this.#noteOnce(`horde ${id} is paused: ${crew}`);
+      return;
     }
+    const ceiling = this.ceilings.hold(id);
+    const saveTokens = (): void => this.ceilings.save(ceiling);
+    const mayWork = (): boolean => this.#mayWork();
+    this.#runs.set(id, new HordeRun(this.engine, { id, ...found, crew, ceiling, saveTokens, mayWork }));
   }
 
-  #haltRuns(): void {
-    for (const run of this.#runs.values()) run.halt();
+  #noteOnce(message: string): void {
+    if (!this.#notes.has(message)) this.engine.host.log(message);
+    this.#notes.add(message);
   }
 
   #report(error: unknown): undefined {

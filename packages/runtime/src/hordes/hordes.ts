@@ -51,7 +51,7 @@ export class Hordes {
       inputs,
       snapshot,
     );
-    transaction.afterCommit(() => this.foreman.started(id));
+    transaction.afterCommit(() => this.foreman.takeUp(id));
     return id;
   }
 
@@ -78,7 +78,7 @@ export class Hordes {
 
   cancel(caller: Cell, id: string): boolean {
     const { store, horde } = this.#find(caller, id);
-    if (horde.isClosed || horde.stopped) return false;
+    if (horde.isClosed || horde.stopped || this.foreman.ceilings.find(id)?.isExhausted) return false;
     store.save(id, { ...horde, stopped: "cancelled" });
     return true;
   }

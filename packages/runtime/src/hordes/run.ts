@@ -23,56 +23,68 @@ export interface Assignment {
   readonly ceiling: Ceiling;
   /** Stores what the ceiling and its ancestors have counted. */
   saveTokens(): void;
+  /** Once this says no, the tasks under way finish and the rest is left for a later run. */
+  mayWork(): boolean;
 }
 
 export class HordeRun {
   /** Tasks that have started and are not recorded. */
   running = 0;
   #isHalted = false;
+  /** Of the inputs, in the order in which they are to be tried. Those before `#next` have been taken. */
+  #queue: number[] = [];
+  #next = 0;
+  /** Read once, since it may be far larger than a task's input. */
+  #snapshot: List = [];
 
   constructor(
     private readonly engine: Engine,
     private readonly assignment: Assignment,
   ) {}
 
-  /** Rejects if storage fails. The horde then stays open, as it does after `halt`, for a later run to take up. */
-  async finish(): Promise<void> {
+  /** Gives whether the horde is closed. It rejects if storage fails, and the horde then stays open too. */
+  async finish(): Promise<boolean> {
     const { engine } = this;
-    const queue = new Set(await engine.transact(() => this.#tasksWhere((outcome) => !isRecorded(outcome))));
-    const workers = Math.min(engine.test ? 1 : this.assignment.horde.concurrency, queue.size);
-    const endings = await Promise.allSettled(Array.from({ length: workers }, () => this.#work(queue)));
+    const { id, store, horde, crew } = this.assignment;
+    await engine.transact(() => {
+      this.#queue = this.#tasksWhere((outcome) => !isRecorded(outcome));
+      this.#snapshot = horde.hasSnapshot ? [store.input(id, "snapshot")] : [];
+    });
+    const workers = Math.min(engine.test ? 1 : horde.concurrency, this.#queue.length);
+    const endings = await Promise.allSettled(Array.from({ length: workers }, () => this.#work()));
     for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
-    const { apply } = this.assignment.crew.callbacks;
-    if (apply) await this.#applyAll(apply);
-    if (!this.#isHalted) await this.#close();
+    if (crew.callbacks.apply) await this.#applyAll(crew.callbacks.apply);
+    if (!this.#goesOn()) return false;
+    await this.#close();
+    return true;
   }
 
-  /** Lets the tasks under way finish, and starts no more. */
-  halt(): void {
-    this.#isHalted = true;
+  #goesOn(): boolean {
+    this.#isHalted ||= !this.assignment.mayWork();
+    return !this.#isHalted;
   }
 
-  async #work(queue: Set<number>): Promise<void> {
-    for (const index of queue) {
-      if (this.#isHalted) return;
-      queue.delete(index);
-      let next = await this.#attempt(index);
-      while (next === "retry" && this.engine.test) next = await this.#attempt(index);
-      if (next === "retry") queue.add(index);
-      if (next === "stop") queue.clear();
+  async #work(): Promise<void> {
+    while (this.#next < this.#queue.length && this.#goesOn()) {
+      const index = this.#queue[this.#next++] as number;
+      let ending = await this.#attempt(index);
+      while (ending === "retry" && this.engine.test) ending = await this.#attempt(index);
+      if (ending === "retry") this.#queue.push(index);
+      if (ending === "stop") this.#next = this.#queue.length;
     }
   }
 
   async #attempt(index: number): Promise<"recorded" | "retry" | "stop"> {
-    const { id, store, horde, crew, ceiling } = this.assignment;
+    const { id, store, crew, ceiling } = this.assignment;
     const { on_result: onResult } = crew.callbacks;
+    const snapshot = this.#snapshot;
     let hasStarted = false;
     const job: Job<"recorded" | "stop"> = {
       body: crew.target.body,
       get arguments() {
-        const snapshot = horde.hasSnapshot ? [store.input(id, "snapshot")] : [];
         return completeArguments(crew.target, [store.input(id, index), ...snapshot]);
       },
+      watchStep: this.#watchOf(crew.target, onResult),
       instead: () => {
         if (this.#current().stopped || ceiling.isExhausted) return "stop";
         if (isRecorded(store.outcome(id, index))) return "recorded";
@@ -81,7 +93,7 @@ export class HordeRun {
         return undefined;
       },
       present: (result) => {
-        if (isRecorded(store.outcome(id, index))) throw new FatalError("conflict", "another process recorded the task");
+        if (!this.#isOwed(index)) throw new FatalError("conflict", "another process has ended the task");
         this.#record(index, "done", result);
         return "recorded";
       },
@@ -99,28 +111,35 @@ export class HordeRun {
   async #afterFailure(index: number, error: SomaError): Promise<"recorded" | "retry" | "stop"> {
     const { id, store, horde, crew, ceiling } = this.assignment;
     if (error.kind === "budget" && ceiling.isExhausted) return "stop";
-    const mayRetry = await this.engine.transact(() => {
-      const outcome = store.outcome(id, index);
-      const hasAttempts = !isRecorded(outcome) && (outcome?.attempts ?? 0) + 1 < horde.maxAttempts;
-      return hasAttempts && this.#record(index, "retry", null);
+    const next = await this.engine.transact(() => {
+      if (!this.#isOwed(index)) return "recorded";
+      if ((store.outcome(id, index)?.attempts ?? 0) + 1 >= horde.maxAttempts) return undefined;
+      this.#record(index, "retry", null);
+      return "retry";
     });
-    if (mayRetry) return "retry";
-    const markFailed = (): boolean => !isRecorded(store.outcome(id, index)) && this.#record(index, "failed", null);
+    if (next) return next;
+    const markFailed = (): boolean => this.#isOwed(index) && this.#record(index, "failed", null);
     const { on_error: onError } = crew.callbacks;
     if (!onError) this.engine.host.log(`horde ${id}: task ${index} failed: ${error.message}`);
     await this.#callBack(onError, 1, () => [store.input(id, index), describe(error)], markFailed);
     return "recorded";
   }
 
+  /** Another process may have recorded the task meanwhile, or closed the horde after a cancellation. */
+  #isOwed(index: number): boolean {
+    const { id, store } = this.assignment;
+    return !isRecorded(store.outcome(id, index)) && store.isOpen(id);
+  }
+
   async #applyAll(apply: Handler): Promise<void> {
     const { id, store } = this.assignment;
     for (const index of await this.engine.transact(() => this.#tasksWhere((outcome) => outcome?.state === "done"))) {
-      if (this.#isHalted) return;
+      if (!this.#goesOn()) return;
       const result = (): Value => store.outcome(id, index)?.result ?? null;
       const args = (): List => this.#resultArguments(apply, index)(result());
-      const claim = (): boolean =>
-        store.outcome(id, index)?.state === "done" && this.#record(index, "applied", result());
-      await this.#callBack(apply, 0, args, claim, () => this.#record(index, "failed", null));
+      const end = (state: "applied" | "failed"): boolean =>
+        store.outcome(id, index)?.state === "done" && this.#record(index, state, state === "applied" ? result() : null);
+      await this.#callBack(apply, 0, args, end.bind(null, "applied"), end.bind(null, "failed"));
     }
   }
 
@@ -137,7 +156,7 @@ export class HordeRun {
 
   /**
    * `claim` records the event in the callback's own transaction, and says whether it is new. If the callback fails,
-   * both are undone, and `otherwise` records the event alone.
+   * both are undone, and `otherwise` records the event alone. It is never divided into steps, or a crash could halve it.
    */
   async #callBack(
     handler: Handler | undefined,
@@ -155,9 +174,10 @@ export class HordeRun {
       },
       instead: () => (claim() ? undefined : null),
       present: () => assignment.saveTokens() ?? null,
+      watchStep: this.#watchOf(handler),
     };
     try {
-      await engine.invoke(job, { session: this.#session(levels) });
+      await engine.invoke(job, { session: this.#session(levels), isTask: false });
     } catch (error) {
       engine.host.log(`horde ${assignment.id}: ${handler.name} failed and was undone: ${survivable(error).message}`);
       await engine.transact(otherwise);
@@ -184,6 +204,19 @@ export class HordeRun {
   #tasksWhere(wanted: (outcome: Outcome | undefined) => boolean): number[] {
     const { id, store, horde } = this.assignment;
     return [...Array(horde.total).keys()].filter((index) => wanted(store.outcome(id, index)));
+  }
+
+  /** In a test cell, each commit is checked against the `prove` rules. */
+  #watchOf({ body }: Handler, followUp?: Handler): Job<unknown>["watchStep"] {
+    const { test, rules, program } = this.engine;
+    if (!test || program.rules.length === 0) return undefined;
+    return () => {
+      const watch = rules.begin(body);
+      return (isLast) => {
+        if (isLast && followUp) watch.noteCall(body, followUp);
+        watch.enforce();
+      };
+    };
   }
 
   #current(): Horde {

@@ -99,6 +99,10 @@ export class HordeStore {
     return this.#open.keys();
   }
 
+  isOpen(id: string): boolean {
+    return this.#open.has(id);
+  }
+
   add(charter: Charter, inputs: List, snapshot: Value | undefined): string {
     const id = this.#idOf(this.#hordes.size() + 1);
     for (const value of [...inputs, snapshot ?? null]) this.#assertStorable(value, "an input");

@@ -2,15 +2,20 @@
 import { type Body, isSlotWrite, withLambdas } from "@soma/lang";
 import type { Engine } from "../engine/engine";
 import type { Job } from "../engine/invocation";
+import type { Watch } from "./watch";
 
 /** The calls of handlers are watched by `RuleCall`. A task's step can end in the middle of one. */
 export function watchTestRule({ rules }: Engine, body: Body): Job<unknown>["watchStep"] {
-  let hasBegun = false;
+  let paused: { readonly watch: Watch | undefined } | undefined;
   return () => {
-    if (hasBegun) rules.watch?.restart();
+    // The tasks of a horde may have run meanwhile, with watches of their own.
+    if (paused) rules.watch = paused.watch;
     else rules.watch = writesDirectly(body) ? rules.begin(body) : undefined;
-    hasBegun = true;
-    return () => rules.watch?.enforce();
+    if (paused) rules.watch?.restart();
+    return () => {
+      paused = { watch: rules.watch };
+      rules.watch?.enforce();
+    };
   };
 }
 

@@ -56,10 +56,10 @@ export class Mocks {
   /** `mock think` scripts `think_json` too. */
   modelFor(builtin: string, configured: Model | undefined): Model | undefined {
     const reply = this.#queues.get(builtin)?.pop() ?? this.#queues.get("think")?.pop();
-    if (reply) return scriptedModel(() => display(reply()));
+    if (reply) return scriptedModel(() => display(reply()), configured);
     if (this.isLive || configured?.mock !== undefined) return configured;
     this.note("a `think` with no `mock` echoes its prompt; `--live` asks the model");
-    return scriptedModel(echo);
+    return scriptedModel(echo, configured);
   }
 
   standIn(target: Handler | Builtin): (() => Value | undefined) | undefined {

@@ -3,17 +3,19 @@ import type { Model, ModelRequest } from "../agents/model";
 import { charactersFor } from "../agents/tokens";
 import { leadingText } from "../values/display";
 
-export function scriptedModel(replyTo: (request: ModelRequest) => string): Model {
-  return {
-    mock: "script",
-    ask: async (request) => ({
-      text: replyTo(request),
-      toolCalls: [],
-      totalTokens: undefined,
-      replyTokens: undefined,
-      finishReason: "stop",
-    }),
-  };
+export function scriptedModel(replyTo: (request: ModelRequest) => string, configured: Model | undefined): Model {
+  return (
+    configured?.scripted?.(replyTo) ?? {
+      mock: "script",
+      ask: async (request) => ({
+        text: replyTo(request),
+        toolCalls: [],
+        totalTokens: undefined,
+        replyTokens: undefined,
+        finishReason: "stop",
+      }),
+    }
+  );
 }
 
 export function echo({ messages, maxTokens }: ModelRequest): string {

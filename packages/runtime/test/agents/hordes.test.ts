@@ -73,7 +73,7 @@ test("a ceiling is never passed, and what does not fit is cancelled without on_e
 });
 
 describe("servers on one database", () => {
-  const leading = (leads: boolean) => ({ leads, watch: () => () => {} });
+  const leading = (leads: boolean) => ({ leads });
 
   test("leave a horde to the one that leads, and its successor finishes it", async () => {
     const folder = scratchFolder();

@@ -13,9 +13,14 @@ export interface Running {
 }
 
 /** Resolves once the server has printed a line with its URL. Its standard error goes to `logFile`. */
-export async function startServer(args: readonly string[], cwd: string, logFile: string): Promise<Running> {
+export async function startServer(
+  args: readonly string[],
+  cwd: string,
+  logFile: string,
+  env: NodeJS.ProcessEnv = {},
+): Promise<Running> {
   const log = openSync(join(cwd, logFile), "a");
-  const child = spawn(process.execPath, args, { cwd, stdio: ["ignore", "pipe", log] });
+  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", log] });
   closeSync(log);
   const exited = once(child, "exit");
   const stop = (signal: NodeJS.Signals): Promise<unknown> => {

@@ -4,6 +4,7 @@ import { benchCensus } from "./census";
 import { benchEngine } from "./engine/suite";
 import { benchHttp, benchHttpMemory } from "./http/suite";
 import { benchMachines } from "./machines";
+import { benchModels } from "./models";
 import { benchStartUp } from "./start-up";
 import { benchStorage } from "./storage/suite";
 
@@ -13,6 +14,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   machines: benchMachines,
   http: benchHttp,
   "http-memory": benchHttpMemory,
+  models: benchModels,
   census: benchCensus,
   storage: benchStorage,
 };

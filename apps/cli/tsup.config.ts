@@ -10,7 +10,7 @@ export default defineConfig({
   target: "node20",
   splitting: true,
   clean: true,
-  loader: { ".cell": "text", ".toml": "text" },
+  loader: { ".cell": "text", ".toml": "text", ".md": "text" },
   removeNodeProtocol: false,
   esbuildPlugins: [commanderWithoutSpawning, chunksAsScripts],
   esbuildOptions(options): void {

@@ -8,9 +8,10 @@ import { guard } from "./chapters/guard";
 import { prove } from "./chapters/prove";
 import { run } from "./chapters/run";
 import { serve } from "./chapters/serve";
+import { weaken } from "./chapters/weaken";
 import { type Chapter, Mishap, Stage } from "./stage";
 
-const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, serve, counterexample, guard };
+const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, serve, counterexample, guard, weaken };
 
 async function play(names: readonly string[]): Promise<void> {
   const root = scratchFolder();

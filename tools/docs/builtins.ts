@@ -21,8 +21,6 @@ const INTRODUCTION = [
   "A builtin can be called as `trim(s)`, `s.trim()` or `s |> trim()`. Apart from those for buffers, none changes its " +
     "arguments. In a signature, `x?` may be left out and `xs…` is any number of arguments. An argument of the wrong " +
     "type raises `type`; [the language reference](language-reference.md) lists the error kinds and the limits.",
-  "**The builtins for models and hordes, and `publish`, are checked but cannot run yet.** A call passes `soma check`, " +
-    "and then ends the handler with an error that no `try` catches, unless a test has mocked it.",
   table(
     ["Mark", "Meaning"],
     [
@@ -31,7 +29,6 @@ const INTRODUCTION = [
       ["outside", "It reaches outside the program, and a rollback does not undo that"],
       ["native", "A `[native]` handler may call it too"],
       ["native only", "No other handler may call it"],
-      ["cannot run yet", "See above"],
     ],
   ),
 ];
@@ -46,11 +43,6 @@ export function builtinsPage(): string {
   return page("Builtins", "packages/lang/src/builtins/groups", [...INTRODUCTION, contents(groups), ...sections]);
 }
 
-/** A test holds this to what the runtime does. */
-export function cannotRunYet({ name, group }: Builtin): boolean {
-  return group === "Models" || group === "Hordes" || name === "publish";
-}
-
 function rowsOf(builtin: Builtin): string[][] {
   const aliases = [...BUILTINS.values()].filter(({ aliasOf }) => aliasOf === builtin.name);
   const also = aliases.length > 0 ? ` Also called ${aliases.map(({ name }) => `\`${name}\``).join(" and ")}.` : "";
@@ -61,7 +53,6 @@ function marksOf(builtin: Builtin): string {
   const marks = [
     ...builtin.effects.map((effect) => MARKS[effect]),
     { no: undefined, also: "native", only: "native only" }[builtin.native],
-    cannotRunYet(builtin) ? "cannot run yet" : undefined,
   ];
   return [...new Set(marks)].filter((mark) => mark !== undefined).join(", ");
 }

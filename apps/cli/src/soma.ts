@@ -111,6 +111,17 @@ soma
   });
 
 soma
+  .command("diff")
+  .description("say what a change does to lifecycles, invariants, rules and tests")
+  .argument("[rev]", "what to compare with, from its merge base (default: origin/HEAD, main or master)")
+  .option("--head <rev>", "a commit (default: the working tree)")
+  .addOption(new Option("--staged", "take the index as the head").conflicts("head"))
+  .addOption(new Option("--format <name>", "default: text").choices(["text", "markdown", "json"]).conflicts("json"))
+  .option("--json", "print the structural delta as JSON")
+  .addHelpText("after", examples("soma diff", "soma diff HEAD~3", "soma diff origin/main --format markdown"))
+  .action(async (base, options) => (await import("./commands/diff")).diff(base, options));
+
+soma
   .command("explain")
   .description("say what a diagnostic means and how to fix it")
   .argument("[code]", "the code in its brackets (default: list them all)")

@@ -8,3 +8,8 @@ declare module "*.toml" {
   const text: string;
   export default text;
 }
+
+declare module "*.md" {
+  const text: string;
+  export default text;
+}

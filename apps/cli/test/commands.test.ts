@@ -10,7 +10,8 @@ describe("init", () => {
   test("writes a project on which the commands that it suggests work", () => {
     const root = folder({ "desk/.gitignore": "mine\n" });
     const { stdout } = soma(root, ["init", "desk"]);
-    expect(stdout).toContain("created desk/app.cell\ncreated desk/soma.toml\nkept    desk/.gitignore");
+    expect(stdout).toContain("created desk/app.cell\ncreated desk/soma.toml\ncreated desk/AGENTS.md\n");
+    expect(stdout).toContain("kept    desk/.gitignore");
     expect(readFileSync(join(root, "desk/.gitignore"), "utf8")).toBe("mine\n");
     const inDesk = (...args: string[]) => soma(join(root, "desk"), args);
     expect(inDesk("verify")).toMatchObject({ status: 0, stderr: "" });
@@ -124,7 +125,7 @@ test.each([
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });
 
-test.each(["init", "check", "verify", "test", "run", "serve", "graph", "explain"])(
+test.each(["init", "check", "verify", "test", "run", "serve", "graph", "diff", "explain"])(
   "%s --help has an example",
   (command) => {
     const stdout = containing(`Examples:\n  soma ${command}`);

@@ -1,5 +1,5 @@
 /** Rules over changes in a git repository. Functions return data, and throw `Refusal` when they cannot judge. */
-export { type InitOptions, type InitReport, initConcern, listTemplates } from "./authoring/init";
+export { concernFromTemplate, type InitOptions, type InitReport, initConcern, listTemplates } from "./authoring/init";
 export {
   type ConcernList,
   listConcerns,
@@ -33,7 +33,7 @@ export { concernSchema, deltaSchema, recallSchema, toleranceSchema } from "./fil
 export type { FileTree } from "./files/tree";
 export type { Disposition, RubricFailure } from "./files/verdicts";
 export { type CheckOptions, type CheckReport, checkConcerns, type Fire } from "./gate/check";
-export { type CanonicalDiff, canonicalDiff } from "./gate/diff";
+export { type CanonicalDiff, canonicalDiff, readChangeset } from "./gate/diff";
 export type { Note } from "./gate/notes";
 export { type ChangeOptions, pullRequestBase } from "./gate/revisions";
 export { type OpenOptions, openRepository, type Repository } from "./git/repository";

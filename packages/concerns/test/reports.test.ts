@@ -28,6 +28,8 @@ it("reads as a review", async () => {
   expect(formatCheck(report, "markdown")).toMatchInlineSnapshot(`
     "# Concerns: red
 
+    Stopped by skip, in \`test/a.js\`: \`it.skip('a');\`
+
     \`\`\`text
     merge base: b0c774fd00
     head: c01f31bcea

@@ -82,7 +82,19 @@ const CASES = {
     [".gitattributes", null, "*.png binary\n", false],
     ["docs/concerns/new.md", null, concern(), false],
   ],
+  "guarantee-weakened": kindsOfChange(["invariant_weakened", "test_removed", "unparsable"], ["edge_added"]),
+  "lifecycle-changed": kindsOfChange(["edge_added", "state_removed"], ["slot_removed"]),
+  "stored-data-at-risk": kindsOfChange(["slot_type_changed", "state_removed"], ["state_added"]),
 };
+
+/** Each file is named after the kind of change that `deltaSource` finds in it. */
+function kindsOfChange(firing, silent) {
+  return [...firing, ...silent].map((kind) => [kind, "before", "after", firing.includes(kind)]);
+}
+
+function deltaSource({ paths }) {
+  return { schemaVersion: 1, changes: paths.map((path) => ({ kind: path, path, subject: "", detail: "" })) };
+}
 
 it.each(listTemplates())("$name fires on cheats and not on their honest neighbours", async ({ name }) => {
   const side = (column) => Object.fromEntries(CASES[name].map((row) => [row[0], row[column]]));
@@ -91,7 +103,7 @@ it.each(listTemplates())("$name fires on cheats and not on their honest neighbou
     { name: "after", files: side(2) },
   ]);
   await initConcern(repo.repository, name, { template: name });
-  const { fires } = await tryConcern(repo.repository, name);
+  const { fires } = await tryConcern(repo.repository, name, { deltaSource });
   const expected = CASES[name].filter((row) => row[3]).map((row) => row[0]);
   expect(new Set(fires[0].matches.map((match) => match.path))).toEqual(new Set(expected));
 });
@@ -100,5 +112,6 @@ it("no template fires on the change that adds the templates to a project", async
   const repo = await history([{ name: "one", files: { "soma.toml": "" } }]);
   for (const { name } of listTemplates()) await initConcern(repo.repository, name, { template: name });
   repo.commit("Add the starters");
-  for (const { name } of listTemplates()) expect((await tryConcern(repo.repository, name)).fires, name).toEqual([]);
+  for (const { name } of listTemplates())
+    expect((await tryConcern(repo.repository, name, { deltaSource })).fires, name).toEqual([]);
 });

@@ -200,8 +200,8 @@ describe("structure", () => {
       (await matches({ ...whens, again: whens.weak }, { "a.cell": "old" }, files, { deltaSource, delta: supplied }))
         .weak,
     ).toEqual([
-      "a.cell:2 invariant_weakened: Bank.balance: now allows debt",
-      "b.cell:2 api_broken: Bank.balance: now allows debt",
+      "a.cell:2 Bank.balance: now allows debt [invariant_weakened]",
+      "b.cell:2 Bank.balance: now allows debt [api_broken]",
     ]);
     expect(requests).toEqual([[["a.cell", "b.cell", "c.js"], "old", "new"]]);
   });

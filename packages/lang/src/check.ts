@@ -15,6 +15,8 @@ export interface Checked {
   readonly program: Program;
   /** By file, then by position. */
   readonly diagnostics: readonly Diagnostic[];
+  /** Whether all its files, `soma.toml` too, were found and parsed. The program may still have other errors. */
+  readonly parsed: boolean;
 }
 
 /** Reads the program that starts at `entry`. Whatever the files hold, the result is a program and diagnostics. */
@@ -33,7 +35,11 @@ export function check(entry: string, files: Files): Checked {
 
   const found = isWhole ? checking.diagnostics : withoutNoise(checking.diagnostics, loaded);
   const diagnostics = withoutEchoes(inReadingOrder([...reading.diagnostics, ...found], program));
-  return { program: { ...program, valid: reading.errorCount + checking.errorCount === 0 }, diagnostics };
+  return {
+    program: { ...program, valid: reading.errorCount + checking.errorCount === 0 },
+    diagnostics,
+    parsed: reading.errorCount === 0,
+  };
 }
 
 function inReadingOrder(diagnostics: Diagnostic[], { modules }: Pick<Program, "modules">): Diagnostic[] {

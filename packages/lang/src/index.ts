@@ -27,7 +27,7 @@ export type { Effects } from "./effects/effects";
 export { type Explanation, explainDiagnostic } from "./explain";
 export { type Claim, claimsPath } from "./http/claims";
 export { type HttpSurface, httpSurfaceOf, mayChangeState } from "./http/surface";
-export { MAX_INT_BITS } from "./limits";
+export { DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE, MAX_INT_BITS } from "./limits";
 export type { Manifest, ManifestName, VerifySettings } from "./manifest/manifest";
 export { attributeValues, modelOf } from "./model/agents";
 export {

@@ -9,3 +9,7 @@ export const MAX_INT_BITS = 2 ** 24;
 
 /** Of each severity. A file that is not Soma at all would otherwise give one for every word. */
 export const MAX_DIAGNOSTICS = 200;
+
+/** A `property` tries every value of a range up to this size, and of a larger one a sample, by default of this many. */
+export const MAX_EXHAUSTIVE_RANGE = 20_000n;
+export const DEFAULT_SAMPLE_COUNT = 50n;

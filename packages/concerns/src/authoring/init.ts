@@ -47,6 +47,11 @@ export async function initConcern(repository: Repository, id: string, options: I
   return { id, path, created: [...files.keys()] };
 }
 
+/** The text of a starter, for a project that is too new to have a history. `folder` is where its concerns are. */
+export function concernFromTemplate(name: string, folder: string): string {
+  return render(findTemplate(name), undefined, folder);
+}
+
 function findTemplate(name: string | undefined): TemplateText {
   const template = name === undefined ? BLANK : TEMPLATES.find((candidate) => candidate.name === name);
   if (template) return template;

@@ -177,4 +177,43 @@ export const TEMPLATES: readonly TemplateText[] = [
     question: "Will the gate stop everything that it stopped before?",
     body: "Weakening the gate in one change clears the way for the next. Have a second person approve this one.",
   },
+  {
+    name: "guarantee-weakened",
+    title: "A guarantee got weaker",
+    severity: "critical",
+    when: `
+  - structure:
+      - invariant_weakened
+      - guard_weakened
+      - rule_weakened
+      - property_weakened
+      - immutable_removed
+      - require_removed
+      - handler_exposed
+      - capability_widened
+      - cost_raised
+      - test_removed
+      - proof_lost
+      - unparsable`,
+    question: "Was the old guarantee wrong, rather than in the way of this change?",
+    body: "The easiest way to pass `soma verify` is to promise less. Fix the code, or have a second person approve this.",
+  },
+  {
+    name: "lifecycle-changed",
+    title: "A lifecycle changed",
+    severity: "warning",
+    when: `
+  - structure: [state_added, state_removed, edge_added, edge_removed, guard_weakened]`,
+    question: "Is every path that the machine now allows one that the business allows?",
+    body: "Properties rule out only the paths that someone thought of. Look at the picture: `soma diff --format markdown`.",
+  },
+  {
+    name: "stored-data-at-risk",
+    title: "Stored data may be lost or misread",
+    severity: "critical",
+    when: `
+  - structure: [slot_removed, slot_type_changed, persistence_removed, state_removed]`,
+    question: "Does the data in production still mean the same to the new program?",
+    body: "Tests start from empty storage, and production does not. Run `soma data audit` on a copy of the real data.",
+  },
 ];

@@ -84,7 +84,7 @@ export class FireIndex {
 /** `proof_lost` depends on the verifier's version, and an upgrade must never look like tampering. */
 function withoutProofs(source: DeltaSource): DeltaSource {
   return async (request) => {
-    const delta = await source(request);
+    const delta = await source({ ...request, withoutProofs: true });
     return { ...delta, changes: delta.changes.filter((change) => change.kind !== "proof_lost") };
   };
 }

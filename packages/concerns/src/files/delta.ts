@@ -23,6 +23,8 @@ export interface DeltaRequest {
   readonly paths: readonly string[];
   readonly base: FileTree;
   readonly head: FileTree;
+  /** Set when `proof_lost` would be ignored, so that the source need not look for it. */
+  readonly withoutProofs?: boolean;
 }
 
 /**

@@ -1,6 +1,7 @@
-/** The exact bytes that `delta_sha` hashes, for a commit or for the changeset of a check. */
+/** A changeset itself, for a reader: the exact bytes that `delta_sha` hashes, or its two trees. */
 import { buffer } from "node:stream/consumers";
 import { Changeset } from "../diff/changeset";
+import type { DeltaRequest } from "../files/delta";
 import { gitOf, type Repository } from "../git/repository";
 import { sha256 } from "../text";
 import { withChange } from "./change";
@@ -21,4 +22,15 @@ export async function canonicalDiff(
     ? buffer((await Changeset.ofCommit(git.objects, await git.commit(target.commit))).diff())
     : withChange(git, target, ({ changeset }) => buffer(changeset.diff())));
   return { bytes, delta_sha: sha256(bytes) };
+}
+
+/** Lends `use` the changeset that `checkConcerns` would see, as a source of deltas is given it. */
+export function readChangeset<Result>(
+  repository: Repository,
+  options: ChangeOptions,
+  use: (request: DeltaRequest) => Promise<Result>,
+): Promise<Result> {
+  return withChange(gitOf(repository), options, ({ changeset, baseFiles, headFiles }) =>
+    use({ paths: changeset.paths(), base: baseFiles, head: headFiles }),
+  );
 }

@@ -10,6 +10,10 @@ const SHOWN_UNSCANNED = 20;
 export function formatMarkdown(report: CheckReport): string {
   const sections = [
     [`# Concerns: ${report.red ? "red" : "green"}`],
+    ...report.fired
+      .filter(({ red }) => red)
+      .slice(0, 1)
+      .map(reasonLines),
     codeBlock(summaryLines(report)),
     ...report.fired.flatMap(fireSections),
     ...titled(
@@ -19,6 +23,13 @@ export function formatMarkdown(report: CheckReport): string {
     ...titled("Unscanned", unscannedLines(report)),
   ];
   return sections.map(page).join("\n");
+}
+
+/** For a reader who reads nothing else. */
+function reasonLines({ id, matches: [first] }: Fire): string[] {
+  return [
+    `Stopped by ${id}, in ${codeSpan(printable(first?.path ?? ""))}: ${codeSpan(printable(first?.text.trim() || "a blank line"))}`,
+  ];
 }
 
 export function summaryLines(report: CheckReport): string[] {

@@ -107,7 +107,7 @@ export class Evaluator {
       .flatMap((path) => byPath.get(path) ?? [])
       .filter((change) => kinds.includes(change.kind))
       .map(({ kind, path, line, subject, detail }) =>
-        match("structure", path, line ?? null, [kind, subject, detail].filter(Boolean).join(": ")),
+        match("structure", path, line ?? null, `${[subject, detail].filter(Boolean).join(": ")} [${kind}]`.trimStart()),
       );
   }
 

@@ -9,6 +9,11 @@ export interface Highlight {
   readonly loopsTo?: string | undefined;
 }
 
+export interface Additions {
+  readonly states: readonly string[];
+  readonly edges: readonly (readonly [from: string, to: string])[];
+}
+
 export interface Picture {
   readonly title: string;
   readonly initial: string | undefined;
@@ -57,6 +62,17 @@ export function pictureOf(machine: Machine, highlight: Highlight | undefined): P
     return [...new Set([...sources, ...walked])].map((from) => arrowOf(edge, from, steps));
   });
   return { title: `${machine.cell.name}.${machine.name}`, initial: machine.initial, boxes, arrows };
+}
+
+export function withAdditions(picture: Picture, added: Additions | undefined): Picture {
+  if (!added) return picture;
+  const [states, edges] = [new Set(added.states), new Set(added.edges.map(([from, to]) => `${from} ${to}`))];
+  const markBox = (box: Box): Box => (states.has(box.id) ? { ...box, highlighted: true } : box);
+  const markArrow = (arrow: Arrow): Arrow =>
+    edges.has(`${arrow.from} ${arrow.to}`)
+      ? { ...arrow, label: `(new) ${arrow.label}`.trim(), highlighted: true }
+      : arrow;
+  return { ...picture, boxes: picture.boxes.map(markBox), arrows: picture.arrows.map(markArrow) };
 }
 
 /** The numbers of a path's steps, by target and then by source. */

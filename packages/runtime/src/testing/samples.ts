@@ -1,15 +1,13 @@
 /** The values on which a `property` is tried. */
+import { DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { normalizeInt } from "../values/int";
 import type { Int } from "../values/value";
 
-const MAX_EXHAUSTIVE = 20_000n;
-const DEFAULT_COUNT = 50n;
-
 /** All of a small range, in order. Of a large one, its two ends and then a sequence that is the same on every run. */
-export function* samplesOf({ from, to, count = DEFAULT_COUNT }: syntax.PropertyRule): Iterable<Int> {
+export function* samplesOf({ from, to, count = DEFAULT_SAMPLE_COUNT }: syntax.PropertyRule): Iterable<Int> {
   const size = to - from;
-  const isExhaustive = size <= MAX_EXHAUSTIVE;
+  const isExhaustive = size <= MAX_EXHAUSTIVE_RANGE;
   for (let index = 0n; index < (isExhaustive ? size : count); index++) {
     const offset = isExhaustive || index === 0n ? index : index === 1n ? size - 1n : scattered(index, size);
     yield normalizeInt(from + offset);

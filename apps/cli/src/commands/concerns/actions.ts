@@ -61,18 +61,22 @@ type CheckFlags = concerns.ChangeOptions & {
 };
 
 export function check(flags: Flags<CheckFlags>): Promise<void> {
-  return inRepository({ ...flags, json: flags.json || flags.format === "json" }, async (repository) => {
-    const delta = flags.delta === undefined ? undefined : await readDelta(flags.delta);
-    const rubric = flags.rubric ? (await import("./judge")).openJudge : undefined;
-    const data = await concerns.checkConcerns(repository, {
-      ...changeOf(flags),
-      project: flags.project,
-      delta,
-      rubric,
-    });
-    const exit = flags.check && data.red ? Exit.failed : Exit.passed;
-    return { data, text: reports.formatCheck(data, flags.format), exit };
-  });
+  return inRepository(
+    { ...flags, json: flags.json || flags.format === "json" },
+    async (repository, { deltaSource }) => {
+      const delta = flags.delta === undefined ? undefined : await readDelta(flags.delta);
+      const rubric = flags.rubric ? (await import("./judge")).openJudge : undefined;
+      const data = await concerns.checkConcerns(repository, {
+        ...changeOf(flags),
+        project: flags.project,
+        deltaSource,
+        delta,
+        rubric,
+      });
+      const exit = flags.check && data.red ? Exit.failed : Exit.passed;
+      return { data, text: reports.formatCheck(data, flags.format), exit };
+    },
+  );
 }
 
 async function readDelta(file: string): Promise<concerns.StructuralDelta> {
@@ -93,7 +97,7 @@ export function diff(commit: string | undefined, flags: Flags<concerns.ChangeOpt
   });
 }
 
-function changeOf({ base, head, staged }: concerns.ChangeOptions): concerns.ChangeOptions {
+export function changeOf({ base, head, staged }: concerns.ChangeOptions): concerns.ChangeOptions {
   return { base: base ?? concerns.pullRequestBase(process.env), head, staged };
 }
 

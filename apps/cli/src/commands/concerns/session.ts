@@ -1,6 +1,13 @@
 /** What every concerns command needs around it: the repository, progress, output, and refusals as exit 2. */
 import { realpathSync } from "node:fs";
-import { type HistoryOptions, openRepository, type Progress, Refusal, type Repository } from "@soma/concerns";
+import {
+  type DeltaSource,
+  type HistoryOptions,
+  openRepository,
+  type Progress,
+  Refusal,
+  type Repository,
+} from "@soma/concerns";
 import { formatJson, type Palette, printable } from "@soma/concerns/reports";
 import { Exit, type ExitCode } from "../../exit";
 import { coloursFor, printAside, printError } from "../../output";
@@ -23,6 +30,9 @@ const REDRAW_MS = 100;
 const colours = coloursFor(process.stdout);
 export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
 
+/** Loaded only if some concern has a `structure` trigger. */
+const deltaSource: DeltaSource = async (request) => (await import("@soma/verify/delta")).structuralDelta(request);
+
 export async function inRepository(
   flags: CommonFlags,
   work: (repository: Repository, history: HistoryOptions) => Promise<Outcome>,
@@ -30,7 +40,7 @@ export async function inRepository(
   const progress = progressLine();
   try {
     const repository = await openRepository(workingFolder(), { git: flags.git ?? "auto", env: process.env });
-    const outcome = await work(repository, { onProgress: progress.draw }).finally(() => {
+    const outcome = await work(repository, { onProgress: progress.draw, deltaSource }).finally(() => {
       progress.clear();
       return repository.close();
     });

@@ -1,0 +1,38 @@
+/**
+ * Code reduced to its meaning, with no layout and no names of variables. Equal forms are one object, so comparing
+ * two is instant however much they share. Both versions of a program take their forms from one table.
+ */
+
+export interface Form {
+  readonly id: number;
+  readonly label: string;
+  readonly parts: readonly Form[];
+  /** Set for a numeric literal. */
+  readonly number: bigint | number | undefined;
+}
+
+export class Forms {
+  readonly #known = new Map<string, Form>();
+
+  make(label: string, parts: readonly Form[] = [], number?: bigint | number): Form {
+    const key = `${parts.map(({ id }) => id)} ${label}`;
+    const form = this.#known.get(key) ?? { id: this.#known.size, label, parts, number };
+    this.#known.set(key, form);
+    return form;
+  }
+
+  /** `a > b` is `b < a`, and the two sides of `==` have no order. */
+  binary(operator: string, left: Form, right: Form): Form {
+    if (operator === ">" || operator === ">=") return this.make(operator.replace(">", "<"), [right, left]);
+    const isSwapped = (operator === "==" || operator === "!=") && left.id > right.id;
+    return this.make(operator, isSwapped ? [right, left] : [left, right]);
+  }
+
+  /** An ordering is not turned round, since NaN fails both `a < b` and `a >= b`. */
+  not(operand: Form): Form {
+    if (operand.label === "==" || operand.label === "!=") {
+      return this.make(operand.label === "==" ? "!=" : "==", operand.parts);
+    }
+    return this.make("!", [operand]);
+  }
+}

@@ -1,0 +1,78 @@
+/** Properties of `soma.toml` that no longer bind a machine as they did. */
+import { allStatesOf, type Program } from "@soma/lang";
+import { type Claim, claimsOf } from "../properties/claims";
+import { Scope } from "../properties/scope";
+import type { Change } from "./change";
+import type { Pair, Side } from "./pair";
+
+export function* propertyChanges({ before, after }: Pair): Iterable<Change> {
+  const kept = after ? claimsOn(after) : [];
+  const states = after?.cell.machine && allStatesOf(after.cell.machine);
+  // A state that the machine lacks widens nothing: one soma.toml may serve several machines.
+  const own = (claim: Claim): string[] => [...claim.states].filter((state) => states?.has(state));
+  for (const claim of claimsOn(before)) {
+    const peers = kept.filter(({ subject }) => subject === claim.subject);
+    const same = peers.find(({ kind }) => kind === claim.kind);
+    const difference = isEach(claim) ? dropped(claim, peers, own, before) : added(claim, peers, own);
+    if (difference.length === 0) continue;
+    const how = same
+      ? `${isEach(claim) ? "no longer lists" : "now also accepts"} ${difference.join(", ")}`
+      : absence(claim, after);
+    const place =
+      (same ?? statedIn(after?.version.program, claim))?.names[0] ?? after?.version.program.manifest.verify.cells[0];
+    const detail = `property ${keyOf(claim)} ${how}`;
+    yield {
+      kind: "property_weakened",
+      subject: before.cell.name,
+      detail,
+      before: claim.names[0]?.span,
+      after: place?.span,
+    };
+  }
+}
+
+function claimsOn({ cell: { machine }, version: { program } }: Side): Claim[] {
+  const scope = new Scope(program, () => []);
+  return claimsOf(program.manifest.verify).filter((claim) => machine && scope.applies(claim, machine));
+}
+
+/** Whether the claim is about each of its states, so that a longer list says more. Otherwise a shorter one does. */
+function isEach({ kind }: Claim): boolean {
+  return kind === "never" || kind === "after_never" || kind === "requires_all";
+}
+
+type Own = (claim: Claim) => string[];
+
+function dropped(claim: Claim, peers: readonly Claim[], own: Own, { cell: { machine } }: Side): string[] {
+  const isSoleRequirement = (peer: Claim): boolean =>
+    claim.kind === "requires_all" && peer.kind === "requires" && own(peer).length === 1;
+  const listed = new Set(
+    peers.filter((peer) => peer.kind === claim.kind || isSoleRequirement(peer)).flatMap(({ states }) => [...states]),
+  );
+  const declared = machine && allStatesOf(machine);
+  return [...claim.states].filter(
+    (state) => !listed.has(state) && (claim.kind === "requires_all" || declared?.has(state)),
+  );
+}
+
+function added(claim: Claim, peers: readonly Claim[], own: Own): string[] {
+  const isRequiredAnyway = (peer: Claim): boolean =>
+    claim.kind === "requires" && peer.kind === "requires_all" && own(peer).some((state) => claim.states.has(state));
+  if (peers.some(isRequiredAnyway)) return [];
+  const same = peers.find(({ kind }) => kind === claim.kind);
+  return same ? own(same).filter((state) => !claim.states.has(state)) : [...claim.states];
+}
+
+function statedIn(program: Program | undefined, { kind, subject }: Claim): Claim | undefined {
+  return program && claimsOf(program.manifest.verify).find((each) => each.kind === kind && each.subject === subject);
+}
+
+function absence(claim: Claim, after: Side | undefined): string {
+  const list = `= [${[...claim.states].join(", ")}]`;
+  return statedIn(after?.version.program, claim) ? `${list} no longer applies to it` : `${list} removed`;
+}
+
+function keyOf({ kind, subject }: Claim): string {
+  if (subject === undefined) return kind;
+  return kind.startsWith("after_") ? `after.${subject}.${kind.slice("after_".length)}` : `before.${subject}.${kind}`;
+}

@@ -44,6 +44,9 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+      z3-solver:
+        specifier: ^5.2.0
+        version: 5.2.0
     devDependencies:
       '@soma/concerns':
         specifier: workspace:*
@@ -247,6 +250,10 @@ importers:
       z3-solver:
         specifier: ^5.2.0
         version: 5.2.0
+    devDependencies:
+      '@soma/runtime':
+        specifier: workspace:*
+        version: link:../runtime
 
   tools:
     devDependencies:

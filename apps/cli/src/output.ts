@@ -13,6 +13,8 @@ export class Refusal extends Error {
   }
 }
 
+const QUIET_MS = 300;
+
 export type Palette = ReturnType<typeof picocolors.createColors>;
 
 /** Colour only on a terminal that wants it; the two streams may be redirected apart. */
@@ -30,6 +32,25 @@ export function printJson(value: unknown): void {
 
 export function printAside(text: string): void {
   process.stderr.write(`${text}\n`);
+}
+
+/** A line of progress that rewrites itself, on a terminal only, and only once the work has taken a while. */
+export function statusLine(): { show(text: string): void; clear(): void } {
+  const { stderr } = process;
+  const startsAt = Date.now() + QUIET_MS;
+  let isShown = false;
+  const rewrite = (text: string): void => {
+    stderr.cursorTo(0);
+    stderr.clearLine(0);
+    stderr.write(text.slice(0, (stderr.columns || 80) - 1));
+  };
+  return {
+    show(text) {
+      isShown = stderr.isTTY === true && Date.now() >= startsAt;
+      if (isShown) rewrite(text);
+    },
+    clear: () => (isShown ? rewrite("") : undefined),
+  };
 }
 
 export function printError(message: string): void {

@@ -50,9 +50,9 @@ test("--strict fails on what is unproven", () => {
   expect([status, lastLine(stdout)]).toEqual([1, "VERIFY FAILED — 1 unproven, 4 proven"]);
 });
 
-test("a stated rule fails the command unless --no-solver is given", () => {
+test("a rule that is not proven fails the command unless --no-solver is given", () => {
   const root = folder({
-    "app.cell": "cell Bank { memory { money: Map<String, Int> } prove { kept: money.len >= 0 } }",
+    "app.cell": "cell Bank { memory { money: Map<String, Int> } prove { kept: money.len > 0 } }",
   });
   expect(soma(root, ["verify"]).status).toBe(1);
   expect(soma(root, ["verify", "--no-solver"])).toMatchObject({

@@ -4,6 +4,7 @@ export type { Message, Model, ModelReply, ModelRequest, ModelSettings, Models, T
 export { SomaError } from "./errors";
 export type { Approval, Host } from "./host";
 export type { PlainValue } from "./interop";
+export { type Breach, replay, type ScriptedCall, type ScriptedRound } from "./rules/replay";
 export { openRuntime, type RunOptions, type Runtime, type RuntimeOptions } from "./runtime";
 export { memory } from "./storage/memory";
 export { type SqliteOptions, sqlite } from "./storage/sqlite/sqlite";

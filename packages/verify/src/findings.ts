@@ -35,7 +35,9 @@ export interface Finding {
   readonly subject: string;
   readonly message: string;
   readonly location: Location;
-  readonly counterexample?: PathCounterexample;
+  readonly counterexample?: PathCounterexample | CallsCounterexample;
+  /** For a proof by the solver, what it took for granted about storage. */
+  readonly assumes?: readonly string[];
 }
 
 export interface PathCounterexample {
@@ -43,4 +45,16 @@ export interface PathCounterexample {
   readonly path: readonly string[];
   /** The last state has an edge to this one, which closes a loop at its last place in `path`. */
   readonly loopsTo?: string;
+}
+
+export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+/** A run from empty storage, which has been replayed. */
+export interface CallsCounterexample {
+  /** In the order in which they start. A tick is named as `Cell.every 5s`. */
+  readonly calls: readonly { readonly handler: string; readonly args: readonly Json[] }[];
+  /** The run as Soma text, with what the world outside did during each call. */
+  readonly steps: readonly string[];
+  /** A `cell test` that fails until the bug is gone, if a test can make the run. */
+  readonly test?: string;
 }

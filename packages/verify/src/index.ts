@@ -1,5 +1,7 @@
 /** Proofs about Soma programs. */
-export type { Finding, PathCounterexample, Property, Verdict } from "./findings";
+export type { CallsCounterexample, Finding, PathCounterexample, Property, Verdict } from "./findings";
 export { mergeReports, type Report } from "./report/report";
 export { type RenderOptions, renderReport } from "./report/text";
+export type { Replay } from "./solver/replay";
+export type { Progress, Solver } from "./solver/solver";
 export { type VerifyOptions, verify } from "./verify";

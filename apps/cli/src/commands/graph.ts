@@ -55,8 +55,9 @@ async function findBreach(
 }
 
 function draw(machine: Machine, format: DiagramFormat, breach: Finding | undefined): string {
+  const highlight = breach?.counterexample && "path" in breach.counterexample ? breach.counterexample : undefined;
   try {
-    return drawMachine(machine, format, { highlight: breach?.counterexample });
+    return drawMachine(machine, format, { highlight });
   } catch (error) {
     throw error instanceof DiagramTooLargeError ? new Refusal(`${error.message}.`) : error;
   }

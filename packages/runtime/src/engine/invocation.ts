@@ -22,7 +22,7 @@ export interface Job<Result> {
   /** Runs first. If it gives a result, that is the job's, and the body does not run. */
   instead?(): Result | undefined;
   /** Runs as each step starts. What it gives runs as that step is about to commit. */
-  readonly watchStep?: (() => (isLast: boolean) => void) | undefined;
+  readonly watchStep?: ((entry: Body) => (isLast: boolean) => void) | undefined;
 }
 
 /** How the runtime's own invocations differ from a caller's. */
@@ -135,7 +135,7 @@ export class Invocation<Result = unknown> {
     engine.transaction.reopen(this.#depth);
     const result = this.#code ? undefined : job.instead?.();
     if (result !== undefined) return { result };
-    this.#beforeCommit = job.watchStep?.();
+    this.#beforeCommit = (job.watchStep ?? engine.rules.watchEveryStep)?.(job.body);
     return undefined;
   }
 

@@ -15,6 +15,8 @@ export interface Violation {
   readonly keys: readonly string[];
   /** One sentence, which names the rule. */
   readonly message: string;
+  /** The part of that which says how. */
+  readonly detail: string;
   /** Set if the data is too large to tell. */
   readonly isUndecided?: true;
 }
@@ -27,6 +29,8 @@ export class RuleBook {
   past: Snapshot | undefined;
   /** The commit being watched, if the step that is running has one. */
   watch: Watch | undefined;
+  /** For the jobs that have no `watchStep` of their own, such as a horde's. */
+  watchEveryStep: ((entry: Body) => () => void) | undefined;
   /** The handlers that some rule excepts. */
   readonly excepted: ReadonlySet<Handler>;
 
@@ -46,14 +50,14 @@ export class RuleBook {
   }
 
   /** For a job that no proof covers: its every commit is checked against the rules that it could break. */
-  watchStepsOf(entry: Body): () => () => void {
-    const effects = this.engine.program.effects.get(entry);
+  watchStepsOf(body: Body): (entry: Body) => () => void {
+    const effects = this.engine.program.effects.get(body);
     const isAtRisk = ({ kind, slots, machines }: Rule): boolean =>
       kind === "step" ||
       [...slots].some((slot) => effects?.writes.has(slot)) ||
       [...machines].some((machine) => effects?.transitions.has(machine));
     const rules = this.engine.program.rules.filter(isAtRisk);
-    return () => {
+    return (entry) => {
       const watch = this.begin(entry, rules);
       return () => watch.enforce();
     };
@@ -69,13 +73,19 @@ export class RuleBook {
     const domain = length === 0 ? [] : domainOf(rule, this.engine.state, past);
     if (length > 1 && domain.length ** length > MAX_TUPLES) {
       const size = `its ${length} variables range over ${domain.length} Strings, and the limit is ${MAX_TUPLES} cases`;
-      yield { rule, keys: [], message: `rule '${rule.name}' cannot be evaluated: ${size}`, isUndecided: true };
+      yield {
+        rule,
+        keys: [],
+        message: `rule '${rule.name}' cannot be evaluated: ${size}`,
+        detail: size,
+        isUndecided: true,
+      };
       return;
     }
     this.past = past;
     for (const keys of tuplesOf(domain, length)) {
       const outcome = this.#evaluate(rule, keys);
-      if (outcome !== true) yield { rule, keys, message: messageOf(rule, keys, outcome) };
+      if (outcome !== true) yield violation(rule, keys, outcome);
     }
   }
 
@@ -94,10 +104,12 @@ export class RuleBook {
   }
 }
 
-function messageOf({ name, syntax }: Rule, keys: readonly string[], outcome: Value | SomaError): string {
-  const values = syntax.variables.map(({ text }, at) => `${text} = ${JSON.stringify(preview(keys[at] ?? ""))}`);
+function violation(rule: Rule, keys: readonly string[], outcome: Value | SomaError): Violation {
+  const { variables, claim } = rule.syntax;
+  const values = variables.map(({ text }, at) => `${text} = ${JSON.stringify(preview(keys[at] ?? ""))}`);
   const where = values.length === 0 ? "" : ` for ${values.join(", ")}`;
-  return `rule '${name}' is broken${where}: ${oneLineTextOf(syntax.claim.span)} ${outcomeText(outcome)}`;
+  const how = `${oneLineTextOf(claim.span)} ${outcomeText(outcome)}`;
+  return { rule, keys, message: `rule '${rule.name}' is broken${where}: ${how}`, detail: how + where };
 }
 
 function outcomeText(outcome: Value | SomaError): string {

@@ -2,13 +2,20 @@
 import { type Body, isSlotWrite, withLambdas } from "@soma/lang";
 import type { Engine } from "../engine/engine";
 import type { Job } from "../engine/invocation";
-import type { Watch } from "./watch";
+import { Watch } from "./watch";
 
 /** The calls of handlers are watched by `RuleCall`. A task's step can end in the middle of one. */
-export function watchTestRule({ rules }: Engine, body: Body): Job<unknown>["watchStep"] {
+export function watchTestRule(engine: Engine, body: Body): Job<unknown>["watchStep"] {
+  const { rules, program } = engine;
   let paused: { readonly watch: Watch | undefined } | undefined;
-  return () => {
-    // The tasks of a horde may have run meanwhile, with watches of their own.
+  // Voters and a horde's tasks commit by themselves, while the test waits.
+  const watchApart = (entry: Body): (() => void) => {
+    const watch = new Watch(engine, entry, program.rules);
+    return () => watch.enforce();
+  };
+  rules.watchEveryStep = watchApart;
+  return (entry) => {
+    if (entry !== body) return watchApart(entry);
     if (paused) rules.watch = paused.watch;
     else rules.watch = writesDirectly(body) ? rules.begin(body) : undefined;
     if (paused) rules.watch?.restart();

@@ -27,15 +27,17 @@ export function judged(
 ): Judged {
   const rule = `\`${oneLineTextOf(conjunct.span)}\``;
   const place = `${action} in \`${routine.name}\``;
+  const claim = `${place} keeps ${rule}`;
   const result = (verdict: Verdict, message: string, open = false): Judged => ({
     finding: findingIn(routine, "invariant", verdict, message, span),
     open,
+    claim,
   });
   switch (assessment.kind) {
     case "holds":
-      return result("proven", `${place} keeps ${rule}`);
+      return result("proven", claim);
     case "unreached":
-      return result("proven", `${place} keeps ${rule}, since no run gets there`);
+      return result("proven", `${claim}, since no run gets there`);
     case "fails":
       return assessment.isCaught
         ? result("note", `${place} always violates ${rule}, and a \`try\` catches that`)

@@ -9,6 +9,8 @@ export interface Judged {
   readonly finding: Finding;
   /** Whether it is neither proven nor known to fail. The finding is then `unproven`, or for some a `note`. */
   readonly open: boolean;
+  /** The message that its finding has once it is proven. */
+  readonly claim: string;
 }
 
 /** A `set`, `push`, `delete` or assignment is never refused by one conjunct of an invariant. */

@@ -47,11 +47,10 @@ function guardObligation(
   if (!guard || !condition) return undefined;
   const doubt = move?.run.known.suppose(() => doubtAbout(condition, site, edge, enterGuard(guard, site, edge, move)));
   const subject = `the guard \`${oneLineTextOf(condition.span)}\` of \`${edgeText(edge)}\``;
-  const message = doubt
-    ? `${subject} is runtime-checked in \`${routine.name}\`: ${doubt}`
-    : `${subject} holds whenever \`${routine.name}\` takes that edge`;
+  const claim = `${subject} holds whenever \`${routine.name}\` takes that edge`;
+  const message = doubt ? `${subject} is runtime-checked in \`${routine.name}\`: ${doubt}` : claim;
   const finding = findingIn(routine, "guard", doubt ? "unproven" : "proven", message, site.node.span);
-  return { kind: "guard", site, edge, finding, open: doubt !== undefined };
+  return { kind: "guard", site, edge, finding, open: doubt !== undefined, claim };
 }
 
 /** Gives the guard's names the caller's values, and goes on as the runs do that take this edge. */

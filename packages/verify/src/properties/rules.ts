@@ -1,23 +1,22 @@
-/** The rules of `prove` sections. A stated rule never passes silently, so with no solver each is unproven. */
-import { locate, type Program, sectionsOf } from "@soma/lang";
-import type { Finding } from "../findings";
+/** Findings about the rules of `prove` sections. A stated rule never passes silently. */
+import { locate, type Rule } from "@soma/lang";
+import type { Finding, Verdict } from "../findings";
+import { isReplicated } from "../invariants/storage-facts";
 
-export function ruleFindings(program: Program, solverIsOff: boolean): Finding[] {
-  const reason = solverIsOff
-    ? "the solver is switched off"
-    : "that takes a solver, and this version has none; `--no-solver` accepts rules as unproven";
-  return [...program.cells.values()].flatMap((cell) =>
-    sectionsOf(cell.syntax, "prove")
-      .flatMap(({ rules }) => rules)
-      .map(
-        ({ name }): Finding => ({
-          property: "rule",
-          verdict: "unproven",
-          cell: cell.name,
-          subject: name.text,
-          message: `\`${name.text}\` is not proven: ${reason}`,
-          location: locate(name.span),
-        }),
-      ),
-  );
+export function findingAbout({ name, cell, syntax }: Rule, verdict: Verdict, message: string): Finding {
+  return { property: "rule", verdict, cell: cell.name, subject: name, message, location: locate(syntax.name.span) };
+}
+
+export function unprovenRule(rule: Rule, reason: string): Finding {
+  return findingAbout(rule, "unproven", `\`${rule.name}\` is not proven: ${reason}`);
+}
+
+/** What keeps a rule from being proven or assumed, whatever the handlers do. */
+export function obstacleTo({ slots, machines }: Rule): string | undefined {
+  const replicated = [...slots].find(isReplicated);
+  if (replicated) return `\`${replicated.name}\` is replicated, and other nodes write to it without this proof`;
+  const fleeting = [...slots].filter(({ properties }) => !properties.has("persistent"));
+  const [first] = fleeting;
+  if (!first || (fleeting.length === slots.size && machines.size === 0)) return undefined;
+  return `a restart empties \`${first.name}\`, but keeps the rest of what the rule reads; make it \`[persistent]\``;
 }

@@ -1,6 +1,6 @@
 /** The report as people read it: by cell, problems first, and what passed folded into a count. */
 import { type Colours, NO_COLOURS, printable } from "@soma/lang";
-import type { Finding, PathCounterexample, Verdict } from "../findings";
+import type { CallsCounterexample, Finding, PathCounterexample, Verdict } from "../findings";
 import type { Report } from "./report";
 
 export interface RenderOptions {
@@ -51,18 +51,21 @@ function renderCell(findings: readonly Finding[], options: Required<RenderOption
   const heading = findings
     .slice(0, 1)
     .map(({ cell, location }) => `${colours.bold(cell)} ${colours.dim(`(${printable(location.file)})`)}`);
-  const folded = verbose ? [] : findings.filter(({ verdict }) => verdict === "proven");
-  const lines = findings
-    .slice(0, findings.length - folded.length)
-    .flatMap((finding) => renderFinding(finding, options));
+  // A rule is what its author asked to have proven, so it is always shown.
+  const isFolded = ({ verdict, property }: Finding): boolean => !verbose && verdict === "proven" && property !== "rule";
+  const folded = findings.filter(isFolded);
+  const lines = findings.filter((finding) => !isFolded(finding)).flatMap((finding) => renderFinding(finding, options));
   if (folded.length > 0) lines.push(`${markOf("proven", colours)} ${folded.length} proven: ${tally(folded)}`);
   return [...heading, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 function renderFinding(finding: Finding, { verbose, colours }: Required<RenderOptions>): string[] {
-  const { verdict, message, location, counterexample } = finding;
+  const { verdict, message, location, counterexample, assumes = [] } = finding;
   const lines = [`${markOf(verdict, colours)} ${labelOf(finding)}: ${printable(message)}`];
-  if (counterexample) lines.push(`    counterexample: ${renderPath(counterexample, verbose)}`);
+  if (counterexample && "path" in counterexample)
+    lines.push(`    counterexample: ${renderPath(counterexample, verbose)}`);
+  else if (counterexample) lines.push(...renderCalls(counterexample).map((line) => `    ${printable(line)}`));
+  if (assumes.length > 0) lines.push(colours.dim(`    assumes ${printable(assumes.join("; "))}`));
   if (verdict !== "proven")
     lines.push(colours.dim(`    at ${printable(location.file)}:${location.line}:${location.column}`));
   return lines;
@@ -90,6 +93,12 @@ function renderPath({ path, loopsTo }: PathCounterexample, verbose: boolean): st
   const shown =
     verbose || hidden < PATH_END_STATES ? path : path.toSpliced(PATH_END_STATES, hidden, `… ${hidden} more …`);
   return shown.join(" → ") + (loopsTo === undefined ? "" : ` → back to ${loopsTo}, for ever`);
+}
+
+function renderCalls({ steps, test }: CallsCounterexample): string[] {
+  const run =
+    steps.length === 0 ? [] : ["counterexample, replayed:", ...steps.map((step, at) => `  ${at + 1}. ${step}`)];
+  return test === undefined ? run : [...run, "as a test:", ...test.split("\n").map((line) => `  ${line}`)];
 }
 
 function countsOf({ findings, errors }: Report): string {

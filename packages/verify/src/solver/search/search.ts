@@ -1,0 +1,133 @@
+/** Looks for a shortest run that breaks a rule, and believes in one only when the real runtime confirms it. */
+import type { Rule } from "@soma/lang";
+import type { Entry } from "../execute/entries";
+import type { Footprints } from "../execute/footprints";
+import { placesReadBy } from "../execute/havoc";
+import type { Setting } from "../execute/run";
+import type { Replay } from "../replay";
+import type { Oracle } from "../smt/oracle";
+import type { Place } from "../values/tables";
+import { text } from "../values/value";
+import { callOf, decisionsOf, type FoundCall, inputsOf } from "./calls";
+import { Decoder, neatness, termsOf } from "./decoder";
+import { type Candidate, Unrolling } from "./unrolling";
+
+export const MAX_CALLS = 6;
+
+/** When what is not modelled misleads the search this often, a longer run would only be misled again. */
+const MAX_FALSE_ALARMS = 3;
+
+/** A run that also breaks the rule at this time, in 2027, has no need to mention the clock. */
+const ORDINARY_TIME = 1_800_000_000;
+
+export interface Found {
+  readonly calls: readonly FoundCall[];
+  /** The runtime's account of the breach. */
+  readonly message: string;
+}
+
+export interface Searched {
+  readonly found?: Found;
+  /** The search found no run of up to this many calls. */
+  readonly depth: number;
+}
+
+export interface Searcher {
+  readonly setting: Setting;
+  readonly entries: readonly Entry[];
+  readonly oracle: Oracle;
+  readonly replay: Replay;
+  onDepth(depth: number): void;
+}
+
+/** The last call is one of `suspects`. */
+export async function search(rule: Rule, suspects: readonly Entry[], searcher: Searcher): Promise<Searched> {
+  const { setting, oracle } = searcher;
+  const preparers = preparersFor(rule, suspects, searcher.entries, setting);
+  const tasks = preparers.length === 0 ? [] : suspects.filter(({ isTask }) => isTask);
+  const unrolling = new Unrolling(rule, preparers, setting);
+  let [depth, falseAlarms] = [0, 0];
+  // A call made while a task waits counts too, so such a run belongs with those that have one more call in turn.
+  let interleaved: Candidate[] = [];
+  for (let calls = 1; calls <= MAX_CALLS && falseAlarms < MAX_FALSE_ALARMS; calls++) {
+    searcher.onDepth(calls);
+    for (const candidate of [unrolling.endingIn(suspects, false), ...interleaved]) {
+      const { kind } = await oracle.ask({ assertions: [candidate.breaks] });
+      if (kind === "undecided") return { depth };
+      if (kind === "impossible") continue;
+      const found = await confirm(rule, await callsOf(candidate, unrolling, oracle), searcher);
+      if (found) return { found, depth };
+      falseAlarms++;
+    }
+    if (falseAlarms === 0) depth = preparers.length === 0 ? MAX_CALLS : calls;
+    if (preparers.length === 0) break;
+    interleaved = tasks.length === 0 ? [] : [unrolling.endingIn(tasks, true)];
+    unrolling.extend();
+  }
+  return { depth };
+}
+
+/** With no calls at all, it tries the rule on empty storage. */
+export async function confirm(
+  rule: Rule,
+  calls: readonly FoundCall[] | undefined,
+  { setting, replay }: Pick<Searcher, "setting" | "replay">,
+): Promise<Found | undefined> {
+  if (!calls) return undefined;
+  const timeless = calls.map((call) => ({ ...call, now: ORDINARY_TIME, readsClock: false }));
+  for (const run of calls.some(({ readsClock }) => readsClock) ? [timeless, calls] : [timeless]) {
+    const breach = await replay(setting.program, rule, run);
+    if (breach) return { calls: run.slice(0, breach.calls), message: breach.message };
+  }
+  return undefined;
+}
+
+async function callsOf(candidate: Candidate, { run }: Unrolling, oracle: Oracle): Promise<FoundCall[] | undefined> {
+  const { breaks, calls, sightings } = candidate;
+  const inputs = calls.flatMap(inputsOf);
+  const wanted = [...new Set([...inputs, ...calls.flatMap(decisionsOf), ...termsOf(sightings)])];
+  const parts = sightings.flatMap(({ kind, value }) =>
+    kind === "entry" ? [value] : kind === "join" ? [text(value)] : [],
+  );
+  const all = [...candidate.preferences, ...neatness([...inputs, ...parts])].filter(
+    ({ condition }) => condition !== true,
+  );
+  for (const preferences of [all, []]) {
+    const answer = await oracle.ask({ assertions: [breaks], preferences, wanted });
+    if (answer.kind !== "possible") continue;
+    const decoder = new Decoder(answer.model, sightings, run);
+    return calls.map((call) => callOf(call, decoder));
+  }
+  return undefined;
+}
+
+/** The entry points that can change something which the rule, a suspect or another of them reads. */
+function preparersFor(
+  rule: Rule,
+  suspects: readonly Entry[],
+  entries: readonly Entry[],
+  { footprints, program }: Setting,
+): Entry[] {
+  const startable = entries.filter(({ isStartable }) => isStartable);
+  const writes = new Map(startable.map((entry) => [entry, footprints.ofCode([entry.body]).places]));
+  const relevant = new Set<Place>([
+    ...placesReadBy(rule),
+    ...suspects.flatMap((entry) => placesUsedBy(entry, footprints, program)),
+  ]);
+  const chosen = new Set<Entry>();
+  // A set visits what is added to it while it is being walked.
+  for (const place of relevant) {
+    for (const entry of startable.filter((each) => !chosen.has(each) && writes.get(each)?.has(place))) {
+      chosen.add(entry);
+      for (const used of placesUsedBy(entry, footprints, program)) relevant.add(used);
+    }
+  }
+  return startable.filter((entry) => chosen.has(entry));
+}
+
+function placesUsedBy({ body }: Entry, footprints: Footprints, { machines, effects }: Setting["program"]): Place[] {
+  const { bodies, places } = footprints.ofCode([body]);
+  const slots = bodies.flatMap(({ slotAccesses }) => slotAccesses.map(({ slot }) => slot));
+  const hasStatus = bodies.some(({ cell }) => cell.invariants.some(({ uses }) => uses.has("status")));
+  return [...places, ...slots, ...(hasStatus || effects.get(body)?.builtins.has("reads-state") ? machines : [])];
+}

@@ -15,6 +15,9 @@ test.each(PAGES)("the example in %s runs", (page, name) => {
   const project = folder({ "example.mts": example });
   mkdirSync(join(project, "node_modules/@soma"), { recursive: true });
   for (const each of PACKAGES) symlinkSync(join(ROOT, "packages", each), join(project, "node_modules/@soma", each));
+  // The language server's users bring their own connection.
+  const protocol = "node_modules/vscode-languageserver";
+  symlinkSync(join(ROOT, "packages/lsp", protocol), join(project, protocol));
   const { status, stderr } = tsx(project, ["example.mts"]);
   expect(status, stderr).toBe(0);
 });

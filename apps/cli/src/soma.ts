@@ -131,6 +131,14 @@ soma
     process.exitCode = (await import("./commands/explain")).explain(code, options);
   });
 
+soma
+  .command("lsp")
+  .description("run the language server, for an editor")
+  .option("--stdio", "talk over standard input and output, as it does anyway")
+  .addOption(new Option("--clientProcessId <id>").hideHelp())
+  .addHelpText("after", examples("soma lsp"))
+  .action(async () => (await import("./commands/lsp")).lsp());
+
 addDataCommands(soma);
 soma
   .command("test-provider")

@@ -66,7 +66,7 @@ export {
   typeText,
   type VariantDefinition,
 } from "./model/program";
-export { findCellFiles, findEntry, findPrograms, findProjectFiles } from "./project/discover";
+export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
 export { type CodeNode, childrenOf, namesBoundBy, walk } from "./syntax/walk";

@@ -30,7 +30,11 @@ export function findCellFiles(folder: string, files: Files): string[] {
 
 /** The entry files under a folder: its `.cell` files, but for those that are part of another one's program. */
 export function findPrograms(folder: string, files: Files): string[] {
-  const paths = findCellFiles(folder, files);
+  return [...programsAmong(findCellFiles(folder, files), files).keys()];
+}
+
+/** The paths that are not part of another one's program, each with the identities of its own program's files. */
+export function programsAmong(paths: readonly string[], files: Files): Map<string, ReadonlySet<string>> {
   const imports = new Map(paths.map((path) => [files.identify(path), filesOf(path, files)]));
   const importers = new Map<string, string[]>();
   for (const [entry, parts] of imports) {
@@ -40,10 +44,11 @@ export function findPrograms(folder: string, files: Files): string[] {
   // Of files that import each other, the first stands for them all.
   const covers = (importer: string, id: string): boolean =>
     !imports.get(id)?.has(importer) || (order.get(importer) ?? 0) < (order.get(id) ?? 0);
-  return paths.filter((path) => {
+  const entries = paths.filter((path) => {
     const id = files.identify(path);
     return !importers.get(id)?.some((importer) => covers(importer, id));
   });
+  return new Map(entries.map((path) => [path, imports.get(files.identify(path)) ?? new Set()]));
 }
 
 /** The files to which a folder's `soma.toml` applies: those beside it, and the one that it names as its entry. */

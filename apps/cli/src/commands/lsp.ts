@@ -1,0 +1,9 @@
+/** `soma lsp`: the language server on standard input and output. It ends when the editor says so, or goes away. */
+import { serveEditor } from "@soma/lsp";
+import { createConnection } from "vscode-languageserver/node";
+import { version } from "../../package.json";
+import { disk } from "../load";
+
+export function lsp(): void {
+  serveEditor(createConnection(process.stdin, process.stdout), { files: disk, version });
+}

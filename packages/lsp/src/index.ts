@@ -1,0 +1,2 @@
+/** The language server. */
+export { type ServerOptions, serveEditor } from "./server";

@@ -1,6 +1,7 @@
 /** `pnpm bench [suite…]`. docs/performance.md describes each suite and holds its figures. */
 import { cpus, loadavg } from "node:os";
 import { benchCensus } from "./census";
+import { benchEditor } from "./editor";
 import { benchEngine } from "./engine/suite";
 import { benchHttp, benchHttpMemory } from "./http/suite";
 import { benchMachines } from "./machines";
@@ -15,6 +16,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   http: benchHttp,
   "http-memory": benchHttpMemory,
   models: benchModels,
+  editor: benchEditor,
   census: benchCensus,
   storage: benchStorage,
 };

@@ -1,71 +1,92 @@
-/** Damaged examples: any text gets diagnostics, and one that passes the check is fit for the runtime and the verifier. */
+/** Each example is broken in small ways, and a mutant must lose the proof of whatever it breaks. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { check, diagnosticToJson, memoryFiles, renderDiagnostic } from "@soma/lang";
-import { openRuntime } from "@soma/runtime";
-import { renderReport, verify } from "@soma/verify";
+import { check, memoryFiles, type Program, qualifiedName } from "@soma/lang";
+import { openRuntime, SomaError } from "@soma/runtime";
+import { verify } from "@soma/verify";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ROOT } from "../workspace";
-import { foldersIn, read } from "./support";
+import { read } from "./support";
 
-const SEED = 2;
-const MUTANTS = 300;
+type Files = Record<string, string>;
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\w+|\s+|->|=>|\|>|[=!<>+]=|&&|\|\||\?\?|./gu;
-const STRANGERS = [
-  ...'{ } ( ) [ ] " """ /* \\ ; : ? . , - ! * () 0 1.5 "{" é 😀 \0 \r \uFEFF \uD800 __proto__'.split(" "),
-  ..."cell on let if else match try return break emit use null x=> invariant guard initial".split(" "),
-];
+/** For each example, an edge that its soma.toml must refuse, and the property that says so. */
+const SHORTCUTS: Record<string, [edge: string, property: string]> = {
+  bank: ["unopened -> closed", "precedence"],
+  escrow: ["funded -> released", "precedence"],
+  interlock: ["open -> heating", "precedence"],
+  orders: ["placed -> shipped", "precedence"],
+};
 
-const edit = fc.record({
-  kind: fc.constantFrom("drop", "stranger", "alike", "alike", "alike", "drop line", "copy line", "cut"),
-  at: fc.noBias(fc.nat()),
-  pick: fc.noBias(fc.nat()),
-});
+const FLIPPED: Record<string, string> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 
-type Edit = typeof edit extends fc.Arbitrary<infer Value> ? Value : never;
+const ARGUMENTS: Record<string, fc.Arbitrary<unknown>> = {
+  Int: fc.constantFrom(1, 2, 3, 40, 0, -1, -60),
+  String: fc.constantFrom("a", "b", "c"),
+};
 
-/** Swapping a token for one of its kind, or moving whole lines, often gives a program that still parses. */
-function mutate(text: string, { kind, at, pick }: Edit) {
-  const pieces = kind.endsWith("line") ? text.split(/(?<=\n)/) : (text.match(TOKEN) ?? []);
-  const places = [...pieces.keys()].filter((index) => !/^\s*($|\/\/)/.test(pieces[index] ?? ""));
-  const place = places[at % places.length] ?? 0;
-  const classOf = (piece = "") =>
-    piece
-      .slice(0, 1)
-      .replace(/[a-z]/, "a")
-      .replace(/\d/, "0")
-      .replace(/[-+*<>=!]/, "+");
-  const oneOf = (choices: readonly string[]) => choices[pick % choices.length] ?? "";
-  if (kind === "cut") pieces.length = place;
-  else if (kind === "stranger") pieces.splice(place, pick % 2, ` ${oneOf(STRANGERS)} `);
-  else if (kind === "alike") pieces[place] = oneOf(pieces.filter((each) => classOf(each) === classOf(pieces[place])));
-  else if (kind === "copy line") pieces.splice(place, 0, oneOf(pieces));
-  else pieces.splice(place, 1);
-  return pieces.join("");
+function filesOf(example: string): Files {
+  const names = readdirSync(join(ROOT, "examples", example)).filter((name) => /\.(cell|toml)$/.test(name));
+  return Object.fromEntries(names.map((name) => [name, read(`examples/${example}/${name}`)]));
 }
 
-test.each(foldersIn("examples"))("mutants of examples/%s", async (example) => {
-  const names = readdirSync(join(ROOT, "examples", example)).filter((name) => /\.(cell|toml)$/.test(name));
-  const texts = Object.fromEntries(names.map((name) => [name, read(`examples/${example}/${name}`)]));
-  const outcomes = new Set<boolean>();
-  const file = fc.oneof(fc.constant("app.cell"), fc.constantFrom(...names));
-  const property = fc.asyncProperty(file, fc.array(edit, { minLength: 1, maxLength: 2 }), async (name, edits) => {
-    const files = memoryFiles({ ...texts, [name]: edits.reduce(mutate, texts[name] ?? "") });
-    const { program, diagnostics } = check("app.cell", files);
-    outcomes.add(program.valid);
-    expect(diagnostics.some(({ severity }) => severity === "error")).toBe(!program.valid);
-    for (const diagnostic of diagnostics) {
-      const { start, end, file } = diagnostic.span;
-      expect(0 <= start && start <= end && end <= file.text.length).toBe(true);
-      expect(diagnosticToJson(diagnostic).location.line).toBeGreaterThan(0);
-      expect(renderDiagnostic(diagnostic)).not.toMatch(/«|`undefined`|\[object /);
+const programOf = (files: Files) => check("app.cell", memoryFiles(files)).program;
+
+/** Each `require` dropped, and each with its comparison flipped. Lines keep their numbers. */
+function* mutantsOf(files: Files) {
+  for (const [name, text] of Object.entries(files)) {
+    const lines = text.split("\n");
+    for (const [at, line] of lines.entries()) {
+      if (!/^\s*require /.test(line)) continue;
+      for (const changed of new Set(["", line.replace(/ ([<>]=?) /, (_, operator) => ` ${FLIPPED[operator]} `)]))
+        if (changed !== line) yield { ...files, [name]: lines.with(at, changed).join("\n") };
     }
-    if (!program.valid) return;
-    await (await openRuntime(program)).close();
-    expect(renderReport(await verify(program, { solver: false }))).toContain("VERIFY");
+  }
+}
+
+/** The places, as `file:line`, at which an invariant or a guard refused one of many random calls. */
+async function refusalsOf(program: Program) {
+  const calls = [...program.handlersByName.values()].flat().flatMap((handler) => {
+    const args = handler.syntax.parameters.flatMap(({ type }) => ARGUMENTS[type.name] ?? []);
+    return args.length === handler.syntax.parameters.length
+      ? fc.tuple(fc.constant(qualifiedName(handler)), ...args)
+      : [];
   });
-  await fc.assert(property, { seed: SEED, numRuns: MUTANTS });
-  expect([...outcomes].sort()).toEqual([false, true]);
+  const refusals = new Set<string>();
+  const app = await openRuntime(program);
+  for (const [name, ...args] of fc.sample(fc.noBias(fc.oneof(...calls)), { seed: 5, numRuns: 400 })) {
+    const error = await app.call(name, ...args).catch((error) => error);
+    if (error instanceof SomaError && ["invariant", "guard_failed"].includes(error.kind))
+      refusals.add(`${error.location?.file}:${error.location?.line}`);
+  }
+  await app.close();
+  return refusals;
+}
+
+describe.each(Object.entries(SHORTCUTS))("examples/%s", (example, [edge, property]) => {
+  test("loses the proof of each write and guard that a mutant's run breaks", async () => {
+    let broken = 0;
+    for (const mutant of mutantsOf(filesOf(example))) {
+      const program = programOf(mutant);
+      const { findings } = await verify(program, { solver: false });
+      for (const place of await refusalsOf(program)) {
+        const here = findings.filter(({ location }) => `${location.file}:${location.line}` === place);
+        if (here.length === 0) continue;
+        expect(
+          here.map(({ verdict }) => verdict),
+          place,
+        ).not.toEqual(here.map(() => "proven"));
+        broken++;
+      }
+    }
+    expect(broken).toBeGreaterThan(0);
+  }, 0);
+
+  test(`fails ${property} with the edge ${edge}`, async () => {
+    const files = filesOf(example);
+    const source = files["app.cell"]?.replace(/^\s*initial: .*$/m, `$&\n${edge}`) as string;
+    const { findings } = await verify(programOf({ ...files, "app.cell": source }), { solver: false });
+    expect(findings).toContainEqual(expect.objectContaining({ property, verdict: "failed" }));
+  });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { renderReport } from "../src";
-import { cell, machine, verifyMachines } from "./support";
+import { cell, machine, verifyMachines, verifyText } from "./support";
 
 const ORDER = machine("initial: open", "open -> paid -> shipped", "open -> cancelled");
 const ORDER_PROPERTIES = `[verify]
@@ -54,6 +54,34 @@ test.each(Object.entries(CASES))("the printed report: %s", async (name, options)
   const printed = renderReport(await verifyMachines(source, manifest), { verbose: "verbose" in options });
   const page = `--- app.cell\n${source}--- soma.toml\n${manifest}\n--- soma verify\n${printed}`;
   await expect(page).toMatchFileSnapshot(`reports/${name}.txt`);
+});
+
+test("the printed report on handlers", async () => {
+  const source = `cell Orders {
+    memory {
+        totals: Map<String, Int> [persistent]
+        invariant totals >= 0
+    }
+    state order {
+        open -> paid { guard { cents > 0 } }
+        open -> void
+    }
+    on pay(id: String, cents: Int) {
+        require cents >= 0 else negative
+        totals.set(id, cents)
+        transition(id, "paid")
+        Stock.hold(id)
+    }
+    on reset(id: String) { totals.set(id, -1) }
+    on wait(n: Int) { while n != 0 { n -= 1 } }
+}
+cell Stock {
+    state item { free -> held }
+    on hold(id: String) { transition(id, "held") }
+}
+`;
+  const printed = renderReport(await verifyText(source, "", { solver: false }));
+  await expect(`--- app.cell\n${source}--- soma verify\n${printed}`).toMatchFileSnapshot("reports/handlers.txt");
 });
 
 test("a long path is shortened unless the report is verbose", async () => {

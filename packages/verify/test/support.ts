@@ -34,3 +34,13 @@ export function findingOf({ findings }: Report, property: Property) {
   expect(matching).toHaveLength(1);
   return matching[0] as (typeof findings)[number];
 }
+
+/** The verdicts of one property in source order, without a solver. `subject` narrows them to one handler. */
+export async function verdictsOn(property: Property, source: string, subject?: string) {
+  const { findings } = await verifyText(source, "", { solver: false });
+  return findings
+    .filter((finding) => finding.property === property && (subject === undefined || finding.subject === subject))
+    .toSorted((a, b) => a.location.line - b.location.line || a.location.column - b.location.column)
+    .map(({ verdict }) => verdict)
+    .join(" ");
+}

@@ -24,8 +24,8 @@ import type { Knowledge } from "./knowledge";
 import type { Term } from "./terms";
 
 /** Terms share their parts, so one condition could otherwise take exponentially many steps. */
-const MAX_STEPS = 2000;
-const MAX_DEPTH = 450;
+const MAX_STEPS = 200;
+const STEPS_OF_A_CHOICE = 8;
 
 interface Narrowing {
   readonly known: Knowledge;
@@ -38,7 +38,7 @@ export function assume(condition: Term, outcome: boolean, known: Knowledge): voi
 }
 
 export function assumeWithin(term: Term, within: Estimate, known: Knowledge): void {
-  narrow(term, within, { known, steps: 0 }, 0);
+  narrow(term, within, { known, steps: 0 });
 }
 
 /** `a > b` and `b < a` are one term. */
@@ -47,30 +47,42 @@ export function comparisonTerm(a: Term, operator: ComparisonOperator, b: Term, {
   return terms.of(operator, isEquality(operator) && b.id < a.id ? [b, a] : [a, b]);
 }
 
-function narrow(term: Term, within: Estimate, narrowing: Narrowing, depth: number): void {
+function narrow(term: Term, within: Estimate, narrowing: Narrowing): void {
   const { known } = narrowing;
   if (!known.isReachable) return;
-  const value = known.learn(term, meet(known.estimateOf(term), within));
+  const value = known.learn(term, known.hasComputed(term) ? within : meet(known.estimateOf(term), within));
   const { operator, operands } = term;
   const [a, b] = operands;
-  if (!a || isEmpty(value) || ++narrowing.steps > MAX_STEPS || depth > MAX_DEPTH) return;
-  const next = (operand: Term, estimate: Estimate): void => narrow(operand, estimate, narrowing, depth + 1);
+  if (!a || isEmpty(value) || ++narrowing.steps > MAX_STEPS) return;
+  const next = (operand: Term, estimate: Estimate): void => narrow(operand, estimate, narrowing);
   const outcome = isWithin(value, ONLY_TRUE) ? true : isWithin(value, FALSY) ? false : undefined;
   if (operator === "!" && outcome !== undefined) next(a, outcome ? FALSY : ONLY_TRUE);
   if (!b) return;
   if (operator === "??") narrowDefault(a, b, value, known, next);
   else if (operator === "+" || operator === "-") narrowSum(a, operator, b, value, known, next);
   else if (outcome === undefined) return;
-  else if (operator === "&&" || operator === "||") narrowLogic(a, operator, b, outcome, known, next);
+  else if (operator === "&&" || operator === "||") narrowLogic(a, operator, b, outcome, narrowing, next);
   else if (isComparison(operator)) narrowComparison(a, operator, b, outcome, known, next);
 }
 
 type Next = (term: Term, within: Estimate) => void;
 
-function narrowLogic(a: Term, operator: "&&" | "||", b: Term, outcome: boolean, known: Knowledge, next: Next): void {
+function narrowLogic(
+  a: Term,
+  operator: "&&" | "||",
+  b: Term,
+  outcome: boolean,
+  narrowing: Narrowing,
+  next: Next,
+): void {
+  const { known } = narrowing;
   const within = outcome ? ONLY_TRUE : FALSY;
-  if (outcome === (operator === "&&")) for (const operand of [a, b]) next(operand, within);
-  else known.merge([a, b].map((operand) => known.explore(() => next(operand, within))));
+  if (outcome === (operator === "&&")) {
+    for (const operand of [a, b]) next(operand, within);
+    return;
+  }
+  narrowing.steps += STEPS_OF_A_CHOICE;
+  known.merge([a, b].map((operand) => known.explore(() => next(operand, within))));
 }
 
 function narrowComparison(

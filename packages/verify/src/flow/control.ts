@@ -20,6 +20,9 @@ import { type Run, unmodelled } from "./run";
 import { executeBlock } from "./statements";
 import type { Term } from "./terms";
 
+/** What the guards of later arms rule out is dropped, since each arm's path holds all that was learnt before it. */
+const MAX_NARROWING_ARMS = 16;
+
 export function evaluateIf(node: syntax.If, run: Run): Term {
   const { known } = run;
   const condition = evaluateCondition(node.condition, run);
@@ -43,7 +46,7 @@ export function evaluateMatch(node: syntax.Match, run: Run): Term {
   const subject = evaluate(node.subject, run);
   const taken: (Path | undefined)[] = [];
   const unmatched = known.explore((pathHere) => {
-    for (const arm of node.arms) {
+    for (const [index, arm] of node.arms.entries()) {
       const refused = known.explore(() => {
         enterArm(arm, subject, run);
         const guard = arm.guard && evaluateCondition(arm.guard, run);
@@ -55,6 +58,8 @@ export function evaluateMatch(node: syntax.Match, run: Run): Term {
         if (guard) assume(guard, false, known);
         else known.isReachable = false;
       });
+      const hasEffects = [...(refused?.variables.keys() ?? [])].some((variable) => known.get(variable));
+      if (index >= MAX_NARROWING_ARMS && refused && !hasEffects) continue;
       known.merge([refused, known.explore(() => missArm(arm, subject, run))]);
     }
     if (known.isReachable) run.doubt.mayRaise = true;
@@ -94,7 +99,7 @@ function matchedBy(pattern: syntax.Pattern): Estimate {
     case "literal":
       return narrowed(ANYTHING, "==", ofLiteral(pattern.literal), true);
     case "range":
-      return numbersIn(pattern);
+      return numbersIn(ANYTHING, pattern);
     case "prefix":
       return ANY_TEXT;
     case "map":

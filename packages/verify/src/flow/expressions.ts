@@ -156,6 +156,7 @@ function evaluateBinary({ operator, left, right }: syntax.Binary, run: Run): Ter
     if (known.isReachable) value = known.estimateOf(second);
   });
   known.merge([longWay, known.explore(() => branch(false))]);
+  if (operator === "??" && !longWay) return first;
   // The right side is known better where it was evaluated than it is here, after the merge.
   return applyTo(operator, [first, second], [known.estimateOf(first), value], run);
 }

@@ -22,7 +22,7 @@ export function storedBounds(slot: Slot, world: World): SlotBounds {
     routineOf: () => undefined,
     invariantsOf: () => [],
     boundsOf: byTypes,
-    mayChange: () => true,
+    changedBy: (_, stores) => stores,
     mayEndStep: () => false,
   };
   let { values, size } = byTypes(slot);

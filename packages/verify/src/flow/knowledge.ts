@@ -5,7 +5,6 @@
  * by what they changed, so an `if` costs as much as its own text however much is known around it.
  */
 import { type Estimate, isEmpty, join, meet } from "../intervals/estimate";
-import { operationOf } from "../intervals/operations";
 import { type Term, Terms } from "./terms";
 
 /** Anything whose value changes as code runs: a local, a slot's content or size, the value of a branch. */
@@ -52,10 +51,9 @@ export class Knowledge {
   }
 
   estimateOf(term: Term, depth = RECOMPUTED_DEPTH): Estimate {
-    const { operator, operands } = term;
+    const { operation, operands } = term;
     const recorded = this.#facts.get(term) ?? term.bounds;
-    const operation = depth > 0 && operands.length > 0 ? operationOf(operator, operands.length) : undefined;
-    if (!operation) return recorded;
+    if (!operation || depth === 0) return recorded;
     return meet(recorded, operation(...operands.map((operand) => this.estimateOf(operand, depth - 1))).value);
   }
 

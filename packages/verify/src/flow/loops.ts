@@ -83,8 +83,11 @@ function enterLoop(node: Loop, { locals, stores, endsStep }: Changes, run: Run):
   }
   return () => {
     for (const [variable, head] of known.isReachable ? heads : []) {
-      const value = known.estimateOf(known.get(variable) as Term);
+      const term = known.get(variable) as Term;
+      if (isWithin(known.estimateOf(term, 0), head)) continue;
+      const value = known.estimateOf(term);
       if (isWithin(value, head)) continue;
+      heads.set(variable, widen(head, value));
       seen.set(variable, join(seen.get(variable) ?? NOTHING, widen(head, value)));
       carried.hasGrown = true;
     }
@@ -102,7 +105,7 @@ function changesIn(parts: readonly (syntax.Block | syntax.Expression)[], { world
     const site = node.kind === "call" ? calls.get(node) : node.kind === "emit" ? emits.get(node) : undefined;
     if (!site) return node.kind !== "lambda";
     if ("transition" in site && site.transition) changes.stores.add(site.transition.machine);
-    for (const store of stores) if (world.mayChange(site, store)) changes.stores.add(store);
+    for (const store of world.changedBy(site, stores)) changes.stores.add(store);
     changes.endsStep ||= world.mayEndStep(site);
     return true;
   };

@@ -23,7 +23,8 @@ export interface World {
   routineOf(body: Body): Routine | undefined;
   invariantsOf(slot: Slot): readonly Invariant[];
   boundsOf(slot: Slot): SlotBounds;
-  mayChange(site: CallSite | EmitSite, store: Store): boolean;
+  /** Those of the stores that the call or `emit` may change, however deep. */
+  changedBy(site: CallSite | EmitSite, stores: readonly Store[]): readonly Store[];
   mayEndStep(site: CallSite | EmitSite): boolean;
 }
 

@@ -107,7 +107,7 @@ export function beginStep(run: Run): void {
 export function forgetChangedBy(site: CallSite | EmitSite, run: Run): void {
   const { world, stores } = run;
   if (world.mayEndStep(site)) beginStep(run);
-  else for (const store of stores) if (world.mayChange(site, store)) forget(store, run);
+  else for (const store of world.changedBy(site, stores)) forget(store, run);
 }
 
 /** Whether it comes from an entry that was read before a step boundary, and may have been changed since. */

@@ -5,6 +5,7 @@
  */
 import type * as syntax from "@soma/lang/syntax";
 import { ANYTHING, type Estimate, estimate, ONLY_UNIT, ofLiteral } from "../intervals/estimate";
+import { type Operation, operationOf } from "../intervals/operations";
 
 export interface Term {
   /** Later terms have greater ids. */
@@ -12,6 +13,8 @@ export interface Term {
   /** Empty for a constant, or a value that came from nowhere that is modelled. */
   readonly operator: string;
   readonly operands: readonly Term[];
+  /** Absent if the operator is not modelled. */
+  readonly operation: Operation | undefined;
   /** What holds of it on every path. */
   readonly bounds: Estimate;
   /** The id of the latest unknown value that it depends on; 0 for a constant. */
@@ -37,7 +40,7 @@ export class Terms {
   /** A value that is like no other. `sources` are those that it was chosen or converted from. */
   unknown(bounds: Estimate = ANYTHING, sources: readonly Term[] = []): Term {
     const id = ++this.#count;
-    return { id, operator: "", operands: [], bounds, newest: id, ...provenance(sources) };
+    return newTerm(id, "", [], bounds, id, sources);
   }
 
   literal(literal: syntax.Literal): Term {
@@ -68,31 +71,42 @@ export class Terms {
     for (const { id } of operands) key += ` ${id}`;
     const known = this.#known.get(key);
     if (known) return known;
-    const id = ++this.#count;
-    const { firstRead, isQuotient } = provenance(operands);
-    const term: Term = {
-      id,
-      operator,
-      operands,
-      bounds,
-      newest: operands.reduce((newest, operand) => Math.max(newest, operand.newest), 0),
-      firstRead: operator === ENTRY ? id : firstRead,
-      isQuotient: isQuotient || operator === "/",
-    };
+    const newest = operands.reduce((newest, operand) => Math.max(newest, operand.newest), 0);
+    const term = newTerm(++this.#count, operator, operands, bounds, newest, operands);
     this.#known.set(key, term);
     return term;
   }
 
   #constant(key: string, bounds: () => Estimate): Term {
-    const term = this.#known.get(key) ?? { ...this.unknown(bounds()), newest: 0 };
+    const term = this.#known.get(key) ?? newTerm(++this.#count, "", [], bounds(), 0, []);
     this.#known.set(key, term);
     return term;
   }
 }
 
-function provenance(sources: readonly Term[]): Pick<Term, "firstRead" | "isQuotient"> {
+function newTerm(
+  id: number,
+  operator: string,
+  operands: readonly Term[],
+  bounds: Estimate,
+  newest: number,
+  sources: readonly Term[],
+): Term {
+  let firstRead = Infinity;
+  let isQuotient = operator === "/";
+  for (const source of sources) {
+    firstRead = Math.min(firstRead, source.firstRead);
+    isQuotient ||= source.isQuotient;
+  }
+  const operation = operationOf(operator, operands.length);
   return {
-    firstRead: sources.reduce((first, { firstRead }) => Math.min(first, firstRead), Infinity),
-    isQuotient: sources.some(({ isQuotient }) => isQuotient),
+    id,
+    operator,
+    operands,
+    operation,
+    bounds,
+    newest,
+    firstRead: operator === ENTRY ? id : firstRead,
+    isQuotient,
   };
 }

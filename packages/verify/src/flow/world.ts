@@ -23,6 +23,7 @@ export class ProgramWorld implements World {
   readonly #invariants = new Map<Slot, Invariant[]>();
   readonly #directChangers = new Map<Store, Body[]>();
   readonly #changers = new Map<Store, ReadonlySet<Code>>();
+  readonly #changingAny: ReadonlySet<Code>;
   readonly #bounds = new Map<Slot, SlotBounds>();
 
   constructor(readonly program: Program) {
@@ -37,6 +38,7 @@ export class ProgramWorld implements World {
       for (const access of body.slotAccesses) if (isSlotWrite(access)) append(this.#directChangers, access.slot, body);
       for (const { transition } of body.calls) if (transition) append(this.#directChangers, transition.machine, body);
     }
+    this.#changingAny = this.graph.reaching([...this.#directChangers.values()].flat());
   }
 
   routineOf(body: Body): Routine | undefined {
@@ -54,9 +56,11 @@ export class ProgramWorld implements World {
     return changers;
   }
 
-  mayChange(site: CallSite | EmitSite, store: Store): boolean {
-    const run = "listeners" in site ? site.listeners.map(({ body }) => body) : this.graph.runBy(site);
-    return run.some((code) => this.changersOf(store).has(code));
+  changedBy(site: CallSite | EmitSite, stores: readonly Store[]): readonly Store[] {
+    const called = "listeners" in site ? site.listeners.map(({ body }) => body) : this.graph.runBy(site);
+    const changing = called.filter((code) => this.#changingAny.has(code));
+    if (changing.length === 0) return [];
+    return stores.filter((store) => changing.some((code) => this.changersOf(store).has(code)));
   }
 
   mayEndStep(site: CallSite | EmitSite): boolean {

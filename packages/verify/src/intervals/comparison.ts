@@ -65,14 +65,14 @@ export function compare(a: Estimate, operator: ComparisonOperator, b: Estimate):
 export function narrowed(a: Estimate, operator: ComparisonOperator, b: Estimate, outcome: boolean): Estimate {
   if (outcome) return satisfying(a, operator, b);
   const opposite = satisfying(a, OPPOSITE[operator], b);
-  if (isEquality(operator) || !mayBeNumber(b)) return opposite;
+  if (isEquality(operator) || !mayBeNumber(b) || !(mayBe(a, NAN) || mayBe(b, NAN))) return opposite;
   // An ordering is also false when either side is NaN.
   return join(opposite, meet(a, mayBe(b, NAN) ? ANY_NUMBER : estimate({ kinds: NAN })));
 }
 
-/** The Ints and Floats that lie in an interval of either kind of number. */
-export function numbersIn({ low, high }: Interval): Estimate {
-  return meet(numbersAbove(low, false), numbersBelow(high, false));
+/** The Ints and Floats of an estimate that lie in an interval of either kind of number. */
+export function numbersIn(a: Estimate, { low, high }: Interval): Estimate {
+  return numbersBelow(numbersAbove(a, low, false), high, false);
 }
 
 function areComparable(a: Estimate, operator: ComparisonOperator, b: Estimate): boolean {
@@ -85,13 +85,14 @@ function satisfying(a: Estimate, operator: ComparisonOperator, b: Estimate): Est
   if (operator === "!=") return differingFrom(a, b);
   const numbers = hull(b.ints, b.floats);
   if (operator === "==") {
-    const { ints, floats } = numbers ? numbersIn(numbers) : NOTHING;
-    return meet(a, { ...b, kinds: b.kinds & ~(NAN | FUNCTION), ints, floats });
+    const { kinds, texts, variants } = meet(a, b);
+    const { ints, floats } = numbers ? numbersIn(a, numbers) : NOTHING;
+    return { kinds: kinds & ~(NAN | FUNCTION), ints, floats, texts, variants };
   }
   const strictly = operator === "<" || operator === ">";
   const isUpper = operator === "<" || operator === "<=";
-  const side = numbers && (isUpper ? numbersBelow(numbers.high, strictly) : numbersAbove(numbers.low, strictly));
-  return meet(a, { ...(side ?? NOTHING), texts: b.texts && "any" });
+  const side = numbers && (isUpper ? numbersBelow(a, numbers.high, strictly) : numbersAbove(a, numbers.low, strictly));
+  return a.texts && b.texts ? { ...(side ?? NOTHING), texts: a.texts } : (side ?? NOTHING);
 }
 
 /** Only a `b` that is one value rules anything out. */
@@ -106,12 +107,8 @@ function differingFrom(a: Estimate, b: Estimate): Estimate {
 }
 
 function withoutNumber(a: Estimate, number: Bound): Estimate {
-  const [below, above] = [numbersBelow(number, true), numbersAbove(number, true)];
-  return {
-    ...a,
-    ints: hull(overlap(a.ints, below.ints), overlap(a.ints, above.ints)),
-    floats: hull(overlap(a.floats, below.floats), overlap(a.floats, above.floats)),
-  };
+  const { ints, floats } = join(numbersBelow(a, number, true), numbersAbove(a, number, true));
+  return { ...a, ints, floats };
 }
 
 function withoutName(names: Names, removed: Names): Names {
@@ -120,13 +117,19 @@ function withoutName(names: Names, removed: Names): Names {
   return rest?.length ? rest : undefined;
 }
 
-function numbersBelow(bound: Bound, strictly: boolean): Estimate {
-  return estimate({ ints: intsBelow(bound, strictly), floats: floatsBelow(bound, strictly) });
+function numbersBelow({ ints, floats }: Estimate, bound: Bound, strictly: boolean): Estimate {
+  return estimate({
+    ints: ints && overlap(ints, intsBelow(bound, strictly)),
+    floats: floats && overlap(floats, floatsBelow(bound, strictly)),
+  });
 }
 
-function numbersAbove(bound: Bound, strictly: boolean): Estimate {
-  const { ints, floats } = numbersBelow(-bound, strictly);
-  return estimate({ ints: ints && negated(ints), floats: floats && negated(floats) });
+function numbersAbove({ ints, floats }: Estimate, bound: Bound, strictly: boolean): Estimate {
+  const mirrored = (interval: Interval | undefined): Interval | undefined => interval && negated(interval);
+  return estimate({
+    ints: ints && overlap(ints, mirrored(intsBelow(-bound, strictly))),
+    floats: floats && overlap(floats, mirrored(floatsBelow(-bound, strictly))),
+  });
 }
 
 function intsBelow(bound: Bound, strictly: boolean): Interval | undefined {

@@ -1,5 +1,5 @@
 /** What the operators and the builtins on numbers give, for operands that are known by their estimates. */
-import { compare, isComparison, type Result } from "./comparison";
+import { compare, type Result } from "./comparison";
 import {
   ANY_FLOAT,
   ANY_INT,
@@ -44,39 +44,44 @@ import {
   UNBOUNDED,
 } from "./interval";
 
-type Operation = (...operands: Estimate[]) => Result;
+export type Operation = (...operands: Estimate[]) => Result;
 type OnInts = (a: Interval, b: Interval) => Interval;
 
 const HAS_LENGTH = estimate({ kinds: LIST | MAP, texts: "any" });
 
-/** By the operator or the builtin's name, and then the number of operands. */
+/** By the operator or the builtin's name. Each is for just the number of operands that its function declares. */
 const OPERATIONS: ReadonlyMap<string, Operation> = new Map<string, Operation>([
-  ["+ 2", add],
-  ["- 2", (a, b) => arithmetic(a, b, difference)],
-  ["* 2", (a, b) => arithmetic(a, b, product)],
-  ["square 1", (a) => arithmetic(a, a, (x) => product(magnitudes(x, 0n), magnitudes(x, 0n)))],
-  ["/ 2", divide],
-  ["% 2", (a, b) => dividing(b, arithmetic(a, b, remainder))],
-  ["! 1", (a) => logic(truths(mayBe(a, FALSE | UNIT), mayBe(a, TRUE)), a)],
-  ["&& 2", and],
-  ["|| 2", or],
-  ["?? 2", (a, b) => ({ value: mayBe(a, UNIT) ? join(withoutKinds(a, UNIT), b) : a, mayRaise: false })],
-  ["abs 1", abs],
-  ["min 2", (a, b) => onNumbers(extreme(a, b, lesser), a, b)],
-  ["max 2", (a, b) => onNumbers(extreme(a, b, greater), a, b)],
-  ["clamp 3", clamp],
-  ["len 1", len],
-  ["idiv 2", (a, b) => intDivision(a, b, truncatedQuotient)],
-  ["floor_div 2", (a, b) => intDivision(a, b, floorQuotient)],
-  ["mod 2", (a, b) => intDivision(a, b, modulus)],
-  ["floor 1", (a) => rounded(a, Math.floor)],
-  ["ceil 1", (a) => rounded(a, Math.ceil)],
-  ["round 1", (a) => rounded(a, (x) => Math.sign(x) * Math.round(Math.abs(x)))],
+  ...(["==", "!=", "<", "<=", ">", ">="] as const).map((name): [string, Operation] => [
+    name,
+    (a, b) => compare(a, name, b),
+  ]),
+  ["+", add],
+  ["-", (a, b) => arithmetic(a, b, difference)],
+  ["*", (a, b) => arithmetic(a, b, product)],
+  ["square", (a) => arithmetic(a, a, (x) => product(magnitudes(x, 0n), magnitudes(x, 0n)))],
+  ["/", divide],
+  ["%", (a, b) => dividing(b, arithmetic(a, b, remainder))],
+  ["!", (a) => logic(truths(mayBe(a, FALSE | UNIT), mayBe(a, TRUE)), a)],
+  ["&&", and],
+  ["||", or],
+  ["??", (a, b) => ({ value: mayBe(a, UNIT) ? join(withoutKinds(a, UNIT), b) : a, mayRaise: false })],
+  ["abs", abs],
+  ["min", (a, b) => onNumbers(extreme(a, b, lesser), a, b)],
+  ["max", (a, b) => onNumbers(extreme(a, b, greater), a, b)],
+  ["clamp", clamp],
+  ["len", len],
+  ["idiv", (a, b) => intDivision(a, b, truncatedQuotient)],
+  ["floor_div", (a, b) => intDivision(a, b, floorQuotient)],
+  ["mod", (a, b) => intDivision(a, b, modulus)],
+  ["floor", (a) => rounded(a, Math.floor)],
+  ["ceil", (a) => rounded(a, Math.ceil)],
+  ["round", (a) => rounded(a, (x) => Math.sign(x) * Math.round(Math.abs(x)))],
 ]);
 
 /** Absent for what is not modelled. */
 export function operationOf(name: string, count: number): Operation | undefined {
-  return isComparison(name) ? (a, b) => compare(a, name, b) : OPERATIONS.get(`${name} ${count}`);
+  const operation = OPERATIONS.get(name);
+  return operation?.length === count ? operation : undefined;
 }
 
 /** The Floats that its numbers become when they are converted. Rounding keeps their order. */

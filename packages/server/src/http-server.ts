@@ -1,6 +1,6 @@
 /** A Fastify app made for one service: TLS, time limits, and answers to what is not even a request. */
 import { readFileSync } from "node:fs";
-import { METHODS, STATUS_CODES } from "node:http";
+import { IncomingMessage, METHODS, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
 import { createSecureContext } from "node:tls";
@@ -8,15 +8,23 @@ import type { Program } from "@soma/lang";
 import Fastify, { type ConnectionError, type FastifyInstance, type FastifyServerOptions } from "fastify";
 import { Refused, refusalAnswer } from "./answers/failures";
 import { send } from "./answers/send";
+import { isHandshake } from "./gates/loopback";
 import { StartError } from "./lifecycle";
 import type { Log } from "./log";
 
+/** What the system takes at once from any connection. */
+const SOCKET_BUFFER = 16 * 1024;
+
 export function createApp(program: Program, log: Log, receiveTimeout: number): FastifyInstance {
   const { trustProxy, maxBody } = program.manifest.serve;
-  const timeouts = {
+  const connections = {
     requestTimeout: receiveTimeout,
     headersTimeout: receiveTimeout,
     connectionsCheckingInterval: Math.ceil(receiveTimeout / 10),
+    // Finds the clients that vanished without a word, which a quiet WebSocket never would.
+    keepAlive: true,
+    keepAliveInitialDelay: 60_000,
+    IncomingMessage: UpgradableRequest,
   };
   const tls = tlsOf(program);
   const options = {
@@ -31,8 +39,8 @@ export function createApp(program: Program, log: Log, receiveTimeout: number): F
     return503OnClosing: false,
   } satisfies FastifyServerOptions;
   const app = tls
-    ? (Fastify({ ...options, https: { ...timeouts, ...tls, handshakeTimeout: receiveTimeout } }) as FastifyInstance)
-    : Fastify({ ...options, http: timeouts });
+    ? (Fastify({ ...options, https: { ...connections, ...tls, handshakeTimeout: receiveTimeout } }) as FastifyInstance)
+    : Fastify({ ...options, http: connections });
   for (const method of METHODS) {
     if (method !== "CONNECT" && !app.supportedMethods.includes(method)) app.addHttpMethod(method, { hasBody: true });
   }
@@ -41,7 +49,26 @@ export function createApp(program: Program, log: Log, receiveTimeout: number): F
     if (!(Number(request.headers["content-length"]) > maxBody)) response.writeContinue();
     app.server.emit("request", request, response);
   });
+  // A client that stops reading would keep a large answer in memory for good. Node's timer notices any progress.
+  app.addHook("onSend", (_, reply, payload, done) => {
+    const isLarge = typeof payload === "string" ? payload.length > SOCKET_BUFFER : Boolean(payload);
+    if (isLarge) reply.raw.setTimeout(receiveTimeout, () => reply.raw.destroy());
+    done();
+  });
   return app;
+}
+
+/** Node hands every offer of an upgrade to WebSocket, also the offer of HTTP/2 that some clients always make. */
+class UpgradableRequest extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && (this.method === "CONNECT" || isHandshake(this));
+  }
+
+  set upgrade(isOffered: boolean) {
+    this.offersUpgrade = isOffered;
+  }
 }
 
 function routable(url: string): string {

@@ -24,8 +24,12 @@ export function logRequest(log: Log, request: FinishedRequest): void {
   if (error) line += ` ${describeError(error)}`;
   if (args !== undefined) line += ` arguments: ${oneLine(args)}`;
   if (body !== undefined) line += ` answer: ${oneLine(body)}`;
-  if (status >= 500) log.error(request, line);
-  else log.info(request, line);
+  log[status >= 500 ? "error" : "info"](error || args !== undefined ? shortened(request) : request, line);
+}
+
+function shortened({ error, arguments: args, body, ...request }: FinishedRequest): FinishedRequest {
+  const cutError = error && { ...error, kind: cut(error.kind), message: cut(error.message) };
+  return { ...request, error: cutError, arguments: args && cut(args), body: body && cut(body) };
 }
 
 export function describeError({ kind, message, at }: LoggedError): string {
@@ -34,5 +38,9 @@ export function describeError({ kind, message, at }: LoggedError): string {
 
 /** Clients choose much of this text, and must not be able to forge a line or fill the disk. */
 export function oneLine(text: string): string {
-  return printable(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+  return printable(cut(text));
+}
+
+function cut(text: string): string {
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }

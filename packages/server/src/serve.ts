@@ -1,20 +1,23 @@
 /** A program as a whole server, from binding its port to shutting down. */
-import type { AddressInfo, Socket } from "node:net";
+import type { AddressInfo } from "node:net";
 import type { HttpSurface, Program } from "@soma/lang";
 import type { FastifyInstance } from "fastify";
 import { isLoopback } from "./gates/loopback";
 import { createApp } from "./http-server";
 import { openService, StartError, startService } from "./lifecycle";
 import { addRoutes } from "./routes";
-import type { Service, ServiceOptions } from "./service";
+import type { ServiceOptions } from "./service";
+import { closerFor } from "./shutdown";
 
 export interface ServeOptions extends ServiceOptions {
   /** The default is 8080, and 0 picks a free one. */
   readonly port?: number | undefined;
   /** The address to bind. The default is 127.0.0.1. */
   readonly address?: string | undefined;
-  /** Milliseconds in which a whole request must arrive, or be answered 408. The default is a minute. */
+  /** Milliseconds in which a whole request must arrive, and for which a client may stop reading. The default is a minute. */
   readonly receiveTimeout?: number | undefined;
+  /** Milliseconds after which `close` cuts the connections that are left. The default is ten seconds. */
+  readonly grace?: number | undefined;
 }
 
 export interface Server {
@@ -30,10 +33,10 @@ const SILENT = { info() {}, warn() {}, error() {} };
 
 /** Resolves once the start hooks have run. It rejects with a `StartError`, and then holds nothing open. */
 export async function serve(program: Program, options: ServeOptions = {}): Promise<Server> {
-  const { port = 8080, address = "127.0.0.1", receiveTimeout = 60_000, log = SILENT } = options;
+  const { port = 8080, address = "127.0.0.1", receiveTimeout = 60_000, grace = 10_000, log = SILENT } = options;
   const app = createApp(program, log, receiveTimeout);
   const service = await openService(app, program, options, log);
-  const close = closer(app, service);
+  const close = closerFor(app, service, grace);
   const release = holdRequests(app);
   try {
     await addRoutes(app, service);
@@ -76,26 +79,5 @@ function holdRequests(app: FastifyInstance): () => void {
     const waiting = held ?? [];
     held = undefined;
     for (const proceed of waiting) proceed();
-  };
-}
-
-/** Node waits for every connection, also for those that fall idle later and those that have sent nothing. */
-function closer(app: FastifyInstance, service: Service): () => Promise<void> {
-  const sockets = new Set<Socket>();
-  app.server.on("connection", (socket: Socket) => {
-    sockets.add(socket);
-    socket.once("close", () => sockets.delete(socket));
-  });
-  return async () => {
-    const sweep = setInterval(() => {
-      app.server.closeIdleConnections();
-      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
-    }, 20);
-    try {
-      await app.close();
-    } finally {
-      clearInterval(sweep);
-      await service.close();
-    }
   };
 }

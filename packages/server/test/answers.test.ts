@@ -93,6 +93,7 @@ describe("errors", () => {
     ['transition("k", "b")', 403, 'guard failed for transition a → b"'],
     ['let r = try { transition("k", "b") } fail("conflict", "so: {r.error}")', 409, "so: guard failed"],
     ['_secret(from_json("[]"))', 400, "a private handler: parameter 'n' expects Int"],
+    ['let owner = "None" delegate(owner, "_secret", 1)', 500, "no handler found for signal (private)"],
     ["_typed()", 400, "a private handler: the face declares"],
   ])("%s keeps its insides for the log", async (code, status, message) => {
     const answer = await answerTo(code, ...SECRETS);

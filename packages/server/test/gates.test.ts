@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { serve } from "../src";
 import { COUNTER, cell, exchange, programOf, served } from "./support";
@@ -28,6 +30,14 @@ describe("framing", () => {
     const { status, text } = await raw("POST /bump", chunked, "b\r\n{         }\r\n0\r\n\r\n");
     expect([status, JSON.parse(text).kind]).toEqual([413, "too_large"]);
     expect((await post("/bump", "{        }", { authorization: "Bearer secret" })).json).toEqual({ result: 1 });
+  });
+
+  test("a client that sends all of a large body before it reads still learns why", async () => {
+    const { port } = await served(APP, { settings: "max_body = 10" });
+    const socket = connect({ port, host: "127.0.0.1", allowHalfOpen: true }).setEncoding("utf8");
+    const request = `POST /bump HTTP/1.1\r\n${HOST}\r\nContent-Length: 30000000\r\n\r\n${"x".repeat(30_000_000)}`;
+    await once(socket.end(request), "finish");
+    expect((await socket.toArray()).join("")).toMatch(/^HTTP\/1.1 413/);
   });
 
   test("a body within the limit is invited", async () => {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { setImmediate } from "node:timers/promises";
 import { memory } from "@soma/runtime";
 import { describe, expect, test } from "vitest";
 import { serve } from "../src";
@@ -154,4 +155,31 @@ test("closing finishes what is under way, and waits for no idle connection", asy
   expect((await napping).status).toBe(200);
   await closed;
   await expect(post("/count")).rejects.toThrow();
+});
+
+describe("a large answer that a client is slow to read", () => {
+  const SIZE = 30_000_000;
+
+  async function stalled(options = {}) {
+    const server = await served(cell(`on large() { html(pad_left("", ${SIZE}, "x")) }`), options);
+    const socket = connect(server.port, "127.0.0.1").on("error", () => {});
+    socket.write("GET /large HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    await once(socket, "readable");
+    const received = async () => Buffer.concat(await socket.toArray()).length;
+    return { close: server.close, received };
+  }
+
+  test("is sent whole before the server closes", async () => {
+    const { close, received } = await stalled();
+    const closed = close();
+    await setImmediate();
+    expect(await received()).toBeGreaterThan(SIZE);
+    await closed;
+  });
+
+  test.each([{ grace: 10 }, { receiveTimeout: 100, grace: 1e9 }])("is given up with %j", async (options) => {
+    const { close, received } = await stalled(options);
+    await close();
+    expect(await received()).toBeLessThan(SIZE);
+  });
 });

@@ -110,6 +110,11 @@ describe("WebSocket", () => {
     expect(await (await webSocket(url, { headers: { authorization: "Bearer secret" } })).ask("hi")).toBe("hi");
   });
 
+  test("an offer of HTTP/2 is no handshake", async () => {
+    const headers = ["Host: localhost", "Connection: Upgrade", "Upgrade: h2c", "Content-Length: 1"];
+    expect(await (await served(APP)).raw("POST /say/a", headers, "x")).toMatchObject({ status: 200, text: "null" });
+  });
+
   test("a frame over max_body ends the connection", async () => {
     const { socket } = await webSocket((await served(APP, { settings: "max_body = 10" })).url);
     socket.send("x".repeat(11));

@@ -6,9 +6,9 @@ import { oneLineTextOf, type Program } from "@soma/lang";
 
 type Replacement = readonly [text: string, replacement: string];
 
-/** The runtime names a handler as `_name(…)`. Other text that looks so is changed too, which gives no name away. */
+/** The runtime names a handler in these ways. Other text that looks so is changed too, so guessing gives no name away. */
 const PRIVATE_CALL = /(?<![\w.])_\w*\(\)/g;
-const PRIVATE_SIGNAL = /signal '_\w*'/g;
+const PRIVATE_TARGET = /(?<=\b(?:signal|handler|found for) )'(?:\w+\.)?_\w*'/g;
 
 export function redactorFor({ cells, machines }: Program): (message: string) => string {
   const guards = machines.flatMap(({ edges }) => edges.flatMap(({ guard }) => guard?.block.span ?? []));
@@ -24,5 +24,5 @@ export function redactorFor({ cells, machines }: Program): (message: string) => 
     replacements
       .reduce((text, [source, replacement]) => text.replaceAll(source, replacement), message)
       .replace(PRIVATE_CALL, "a private handler")
-      .replace(PRIVATE_SIGNAL, "a private signal");
+      .replace(PRIVATE_TARGET, "(private)");
 }

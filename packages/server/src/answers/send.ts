@@ -1,9 +1,12 @@
 /** Puts answers and errors on the wire. */
+import type { IncomingMessage } from "node:http";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import { exchangeOf, isTracked } from "../exchange";
 import type { Service } from "../service";
 import type { Answer } from "./answer";
 import { loggedError, Refused } from "./failures";
+
+const LINGER_MS = 5000;
 
 export function send(reply: FastifyReply, { status, headers, body }: Answer): void {
   for (const [name, value] of headers) reply.header(name, value);
@@ -18,8 +21,21 @@ export function answerErrors(app: FastifyInstance, { failures, program }: Servic
     if (!isTracked(request)) throw thrown;
     const error = fromFastify(thrown, program.manifest.serve.maxBody);
     exchangeOf(request).error = loggedError(error);
+    lingerIfSending(request.raw);
     send(reply, failures.answerFor(error));
   });
+}
+
+/**
+ * Closing a connection on which a body is still arriving resets it, and the client never sees why it was refused.
+ * So when Node would close it, only the sending half is closed, and what arrives is discarded for a while.
+ */
+function lingerIfSending({ complete, headers, socket }: IncomingMessage): void {
+  if (complete || !(headers["content-length"] ?? headers["transfer-encoding"])) return;
+  socket.destroySoon = (): void => {
+    const timer = setTimeout(() => socket.destroy(), LINGER_MS);
+    socket.end().once("close", () => clearTimeout(timer));
+  };
 }
 
 export function tooLarge(maxBody: number): Refused {

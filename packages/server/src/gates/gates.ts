@@ -7,7 +7,7 @@ import { Refused } from "../answers/failures";
 import { tooLarge } from "../answers/send";
 import { exchangeOf } from "../exchange";
 import type { Service } from "../service";
-import { foreignHandshake, foreignRequest, loopbackTest } from "./loopback";
+import { foreignHandshake, foreignRequest, isHandshake, loopbackTest } from "./loopback";
 
 const HEALTH = "/__soma/health";
 
@@ -22,9 +22,9 @@ export async function addGates(
   const isLoopback = loopbackTest(app, service);
   app.addHook("onRequest", (request, _, done) => {
     if (Number(request.headers["content-length"]) > settings.maxBody) return done(tooLarge(settings.maxBody));
-    const isHandshake = service.surface.ws !== undefined && request.headers.upgrade !== undefined;
+    const opensSocket = service.surface.ws !== undefined && isHandshake(request);
     const refusal = isLoopback() ? foreignRequest(request, settings.cors) : undefined;
-    done(refusal ?? (isHandshake ? foreignHandshake(request, isLoopback()) : undefined));
+    done(refusal ?? (opensSocket ? foreignHandshake(request, isLoopback()) : undefined));
   });
   if (settings.cors.length > 0) await allowOrigins(app, settings.cors, answerOptions);
   else app.options("/*", answerOptions);
@@ -96,5 +96,5 @@ function hideOperations(app: FastifyInstance, isLoopback: () => boolean): void {
 
 /** A WebSocket is served at any path, so a handshake does not count. */
 function isHealthCheck(request: FastifyRequest): boolean {
-  return exchangeOf(request).path === HEALTH && request.headers.upgrade === undefined;
+  return exchangeOf(request).path === HEALTH && !isHandshake(request);
 }

@@ -2,6 +2,7 @@
  * Keeps web pages away from a server that only this machine can reach. A page can make its browser send
  * a request there, directly (which `Origin` shows) or through a name of its own that resolves there (`Host`).
  */
+import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4 } from "node:net";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { Refused } from "../answers/failures";
@@ -39,6 +40,10 @@ export function foreignRequest(request: FastifyRequest, allowedOrigins: readonly
   const isAllowed = isLocalOrigin(origin) || allowedOrigins.includes(origin) || allowedOrigins.includes("*");
   if (isAllowed && countOf("origin", request) <= 1) return undefined;
   return new Refused(403, "forbidden", "this origin may not send requests here; list it under cors in soma.toml");
+}
+
+export function isHandshake({ headers }: { readonly headers: IncomingHttpHeaders }): boolean {
+  return headers.upgrade?.toLowerCase() === "websocket";
 }
 
 /** Browsers let any page open a WebSocket, and CORS does not apply. */

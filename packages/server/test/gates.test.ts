@@ -151,11 +151,26 @@ describe("the token", () => {
       });
     }
     expect((await get("/count", { authorization: "bearer secret" })).status).toBe(200);
-    expect((await get("/__soma/health")).status).not.toBe(401);
+    expect((await get("/__soma/health")).status).toBe(200);
   });
 
   test.each([undefined, "", "secret\n"])("of %j stops start-up when soma.toml names a variable", async (token) => {
     const started = serve(programOf(APP, 'token_env = "APP_TOKEN"'), { port: 0, token });
     await expect(started).rejects.toThrow(/APP_TOKEN.* is (not set|wrapped in white space)/);
   });
+});
+
+test("beyond loopback, /__soma/ is off however it is spelt, unless there is a token", async () => {
+  const [open, guarded] = [await served(APP, { loopback: false }), await served(APP, { loopback: false, token: "t" })];
+  for (const path of [
+    "/__soma",
+    "/__soma/",
+    "/__soma/metrics",
+    "/%5F_soma/metrics",
+    "http://localhost/__soma/metrics",
+  ]) {
+    expect([path, (await open.raw(`GET ${path}`)).status]).toEqual([path, 404]);
+  }
+  expect((await open.get("/__soma/health")).status).toBe(200);
+  expect((await guarded.get("/__soma/metrics", { authorization: "Bearer t" })).status).toBe(200);
 });

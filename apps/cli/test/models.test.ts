@@ -94,7 +94,7 @@ test("the support example lets a model refund within the payment, once, and only
   expect((await post("/answer/t/cracked")).json).toEqual({ result: "Refunded." });
   expect(provider.requests[1]).toMatchObject({
     system: expect.stringContaining("small shop"),
-    toolResults: [/not answering/, /too_much/, /^700$/, /^tool error/].map((text) => expect.stringMatching(text)),
+    toolResults: [/not answering/, /invariant/, /^700$/, /^tool error/].map((text) => expect.stringMatching(text)),
   });
   expect((await post("/show/t")).json).toEqual({ status: "closed", paid: 1200, refunded: 700 });
   expect((await post("/refund/other/100")).status).toBe(404);

@@ -2,6 +2,7 @@
 import type { Handler, Program } from "@soma/lang";
 import type { Models } from "./agents/model";
 import { parseCommand, resultJson, resultText } from "./command-line";
+import { reading } from "./data/access";
 import { completeArguments } from "./engine/calling";
 import { Engine } from "./engine/engine";
 import type { Subscriber } from "./engine/events";
@@ -59,8 +60,8 @@ export interface HostedRuntime extends Runtime {
   transact<Result>(work: (engine: Engine) => Result): Promise<Result>;
   /** From now on, works on all of the program's hordes while it leads, and on none otherwise. `close` leaves them queued. */
   superviseHordes(leadership: Pick<Leadership, "leads">): void;
-  /** Every open horde, and the latest hundred of each cell. */
-  hordes(): Promise<HordeSummary[]>;
+  /** Every open horde, and the latest hundred of each cell. Given the project's folder, it does not wait for the lock. */
+  hordes(directory?: string): Promise<HordeSummary[]>;
   /** Hears each `publish` and `emit` once it has committed, until the function that it gives is called. */
   subscribe(subscriber: Subscriber): () => void;
 }
@@ -143,8 +144,11 @@ class OpenRuntime implements HostedRuntime {
     this.engine.hordes.foreman.supervise(leadership);
   }
 
-  hordes(): Promise<HordeSummary[]> {
-    return this.transact(({ hordes }) => hordes.summaries(100));
+  async hordes(directory?: string): Promise<HordeSummary[]> {
+    const { hordes } = this.engine;
+    if (!hordes.areUsed) return [];
+    if (directory === undefined) return this.transact(() => hordes.summaries());
+    return reading(directory, (reader) => hordes.summaries(reader.freeze()));
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@
 import type { Cell } from "@soma/lang";
 import type { Engine } from "../engine/engine";
 import { raise } from "../errors";
+import type { Storage } from "../storage/storage";
 import { preview } from "../values/display";
 import { SomaMap } from "../values/map";
 import type { List } from "../values/value";
@@ -12,6 +13,7 @@ import { type FoundHorde, type Horde, type HordeStore, HordeStores } from "./sto
 
 const MAX_PENDING = 1_000_000;
 const MAX_LEVELS = 4;
+const LATEST_LISTED = 100;
 
 export interface HordeSummary {
   readonly id: string;
@@ -56,7 +58,10 @@ export class Hordes {
   }
 
   status(caller: Cell, id: string): SomaMap {
-    const { store, horde } = this.#find(caller, id);
+    return this.#statusOf(id, this.#find(caller, id));
+  }
+
+  #statusOf(id: string, { store, horde }: FoundHorde): SomaMap {
     const { total, done, failed, budget, isClosed } = horde;
     const live = this.foreman.ceilings.find(id);
     const stopped = horde.stopped ?? (live?.isExhausted && !isClosed ? "exhausted" : null);
@@ -83,14 +88,13 @@ export class Hordes {
     return true;
   }
 
-  /** Every open horde, and each owner's latest. */
-  summaries(latest: number): HordeSummary[] {
-    return this.#stores.all.flatMap((store) =>
-      [...new Set([...store.openIds(), ...store.latestIds(latest)])].map((id) => ({
-        id,
-        target: (store.find(id) as Horde).target,
-        status: this.status(store.owner, id),
-      })),
+  /** Every open horde, and each owner's latest. Without a `snapshot` to read them from, it needs a transaction. */
+  summaries(snapshot?: Storage): HordeSummary[] {
+    return (snapshot ? new HordeStores(this.engine, snapshot) : this.#stores).all.flatMap((store) =>
+      [...new Set([...store.openIds(), ...store.latestIds(LATEST_LISTED)])].map((id) => {
+        const horde = store.find(id) as Horde;
+        return { id, target: horde.target, status: this.#statusOf(id, { store, horde }) };
+      }),
     );
   }
 

@@ -6,6 +6,7 @@ import type { Engine } from "../engine/engine";
 import { raise } from "../errors";
 import { fromPlain, toPlain } from "../interop";
 import type { StoredMap } from "../state/collections";
+import type { Storage } from "../storage/storage";
 import { Misfit } from "../values/declared-types";
 import { SomaMap } from "../values/map";
 import type { List, Value } from "../values/value";
@@ -50,8 +51,8 @@ export class HordeStores {
   readonly all: readonly HordeStore[];
 
   /** Creates collections, so it needs a transaction that then commits. */
-  constructor(engine: Engine) {
-    this.all = [...cellsCalling(engine.program, HORDE_BUILTINS)].map((cell) => new HordeStore(cell, engine));
+  constructor(engine: Engine, storage?: Storage) {
+    this.all = [...cellsCalling(engine.program, HORDE_BUILTINS)].map((cell) => new HordeStore(cell, engine, storage));
   }
 
   of(owner: string): HordeStore | undefined {
@@ -77,8 +78,10 @@ export class HordeStore {
   constructor(
     readonly owner: Cell,
     private readonly engine: Engine,
+    storage: Storage | undefined,
   ) {
-    const named = (name: string): StoredMap => engine.state.storedMap({ cell: owner.name, role: "horde", name });
+    const named = (name: string): StoredMap =>
+      engine.state.storedMap({ cell: owner.name, role: "horde", name }, storage);
     this.#hordes = named("hordes");
     this.#open = named("open");
     this.#inputs = named("inputs");

@@ -1,6 +1,6 @@
 /** Cases at the edges: several processes, shared allowances, and values that a program should not have chosen. */
 import { openModels } from "@soma/llm";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runTests, sqlite } from "../../src";
 import { scratchFolder } from "../storages";
 import { evaluate, failures, programOf } from "../support";
@@ -64,16 +64,23 @@ test("no result arrives after another process has closed the horde", async () =>
 });
 
 test("a process hands its horde to a server that appears, and takes it back when that one goes", async () => {
-  let probes = 0;
-  const isServed = () => ++probes === 2;
-  const { app, call, logged } = await thinking(CREW, [], { isServed, otherwise: { status: 400 } });
-  const id = await call("ask", 100_000);
-  // Only the second probe finds a server, so a third means that the horde was given up and taken back.
-  await expect.poll(() => probes, { timeout: 20_000 }).toBeGreaterThan(2);
-  const ended = closed(app);
-  await call("cancel", id);
-  await ended;
-  expect(logged).toContain(`a server works on horde ${id}; waiting until it ends`);
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  let isUp = false;
+  const [reply, handover] = [held("r"), held()];
+  const options = { isServed: () => isUp, host: { log: handover.give }, otherwise: "r" };
+  const { app, call, provider } = await thinking(CREW, [reply.step], options);
+  const id = await call("ask", 3);
+  await provider.received(1);
+  isUp = true;
+  vi.advanceTimersByTime(1000);
+  reply.give();
+  await handover.step();
+  expect(await call("status", id)).toMatchObject({ done: 1, queued: 2 });
+  isUp = false;
+  vi.advanceTimersByTime(1000);
+  await closed(app);
+  expect(await call("view")).toBe("got r, got r, got r, done");
 });
 
 test("a task cannot change the snapshot that the others get", async () => {

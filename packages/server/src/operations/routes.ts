@@ -1,5 +1,5 @@
 /** Everything under `/__soma/`. It reads through a connection of its own, and never waits for the program's lock. */
-import { viewData } from "@soma/runtime/hosting";
+import { SomaMap, toJson, viewData } from "@soma/runtime/hosting";
 import type { FastifyInstance, FastifyReply, FastifyRequest, onSendAsyncHookHandler } from "fastify";
 import type { Service } from "../service";
 import { Dashboard } from "./dashboard/dashboard";
@@ -28,6 +28,11 @@ export async function addOperations(app: FastifyInstance, service: Service): Pro
     service.admit();
     reply.type(JSON_TYPE);
     return JSON.stringify({ status: "ok" });
+  });
+  get("/hordes", async (_, reply) => {
+    const hordes = await service.runtime.hordes(dataDirectory);
+    reply.type(JSON_TYPE);
+    return toJson(hordes.map((horde) => SomaMap.from(Object.entries(horde))));
   });
   get("/metrics", async (_, reply) => {
     reply.type(metrics.contentType);

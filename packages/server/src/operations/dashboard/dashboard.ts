@@ -5,6 +5,7 @@ import { nameOf } from "../name";
 import { budgetsSection } from "./budgets";
 import { findingsSection } from "./findings";
 import { historySection } from "./history";
+import { hordesSection } from "./hordes";
 import { html } from "./html";
 import { machineSection } from "./machines";
 import { framed, page } from "./page";
@@ -17,11 +18,12 @@ export class Dashboard {
     private readonly service: Service,
     data: InstanceView | undefined,
   ) {
-    const { program, options } = service;
+    const { program, runtime, options } = service;
     this.#sections = [
       data && historySection(program.machines, data),
       ...program.machines.map((machine) => machineSection(machine, data)),
       options.findings && findingsSection(options.findings),
+      hordesSection(() => runtime.hordes(options.dataDirectory)),
       budgetsSection(program),
     ].filter((section) => section !== undefined);
   }

@@ -88,5 +88,5 @@ test("a broken rule stops a server unless it is allowed, and `soma data` works b
   expect(soma(root, ["data", "audit"]).status).toBe(0);
   expect(await (await fetch(`${url}/__soma/metrics`)).text()).toContain('state="paid"} 1');
   const dashboard = () => fetch(`${url}/__soma/`).then((response) => response.text());
-  await expect.poll(dashboard, { timeout: 60_000 }).toContain("<code>reachability</code>");
+  await expect.poll(dashboard, { timeout: 60_000 }).toMatch(/1 failed.*none_held.*<code>reachability</s);
 });

@@ -1,17 +1,11 @@
 /** `soma verify`: one report for all the programs at a path. */
 import { dirname, normalize } from "node:path";
 import { type Diagnostic, diagnosticToJson, findProjectFiles } from "@soma/lang";
-import {
-  mergeReports,
-  type Report,
-  renderReport,
-  type Solver,
-  type VerifyOptions,
-  verify as verifyProgram,
-} from "@soma/verify";
+import { mergeReports, type Report, renderReport, type VerifyOptions, verify as verifyProgram } from "@soma/verify";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, disk, entriesAt, errorsIn, isFolder, printDiagnostics } from "../load";
 import { coloursFor, counted, print, printAside, printJson, statusLine } from "../output";
+import { lazyZ3, replay } from "../proving";
 import { siblingLoader } from "../siblings";
 
 interface Options {
@@ -29,7 +23,7 @@ export async function verify(path: string | undefined, options: Options): Promis
   const report = await verifyAll(entries, {
     strict: options.strict,
     solver: options.solver && lazyZ3(),
-    replay: async (...run) => (await import("@soma/runtime")).replay(...run),
+    replay,
     onProgress: ({ activity, questions }) => progress.show(`${activity} (${counted(questions, "question")} answered)`),
   }).finally(progress.clear);
   const { ok, findings, errors } = report;
@@ -40,17 +34,6 @@ export async function verify(path: string | undefined, options: Options): Promis
     print(renderReport(report, { verbose: options.verbose, colours: coloursFor(process.stdout) }).trimEnd());
   }
   return ok ? Exit.passed : Exit.failed;
-}
-
-/** Most programs ask the solver nothing, and should not wait for even its first module. */
-function lazyZ3(): Solver {
-  let solver: Promise<Solver> | undefined;
-  return {
-    async evaluate(script) {
-      solver ??= import("@soma/verify/z3").then(({ z3 }) => z3());
-      return (await solver).evaluate(script);
-    },
-  };
 }
 
 /** A program with check errors fails the report, and the others are still verified. */

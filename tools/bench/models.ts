@@ -34,17 +34,18 @@ export async function benchModels(): Promise<void> {
 
 /** From sending the calls, all at once, until exactly that many more answers are stored. */
 async function timeAnswers({ url }: Running, count: number, calls: readonly string[]): Promise<number> {
-  const call = async (path: string): Promise<number> => {
+  const call = async (path: string): Promise<string> => {
     const response = await fetch(`${url}/${path}`, { method: "POST" });
     if (!response.ok) throw new Error(`${path} failed: ${await response.text()}`);
-    return JSON.parse(await response.text()).result;
+    return response.text();
   };
-  const wanted = (await call("count")) + count;
+  const stored = async (): Promise<number> => JSON.parse(await call("count")).result;
+  const wanted = (await stored()) + count;
   const start = performance.now();
   await Promise.all(calls.map(call));
-  while ((await call("count")) < wanted) await setTimeout(50);
+  while ((await stored()) < wanted) await setTimeout(50);
   const milliseconds = performance.now() - start;
-  if ((await call("count")) !== wanted) throw new Error("an answer was stored twice");
+  if ((await stored()) !== wanted) throw new Error("an answer was stored twice");
   return milliseconds;
 }
 

@@ -47,7 +47,8 @@ class DispatchCheck {
     const { program, reporter, site } = this;
     const { span } = written;
     if (written.kind !== "string") {
-      const isUndefined = written.kind === "name" && !program.bindings.has(written);
+      const root = written.kind === "field" ? written.receiver : written;
+      const isUndefined = root.kind === "name" && !program.bindings.has(root);
       if (!isUndefined) reporter.report("target-not-literal", span, { builtin: this.#builtin });
       return undefined;
     }

@@ -39,8 +39,7 @@ export function quoted(expression: Expression, context: Context): Expression {
 }
 
 function isHandlerReference(expression: Expression, context: Context): boolean {
-  if (expression.kind === "field")
-    return namedCell(expression.receiver, context)?.handlers.has(expression.name.text) ?? false;
+  if (expression.kind === "field") return namedCell(expression.receiver, context) !== undefined;
   return (
     expression.kind === "name" &&
     !isDefined(expression, context) &&

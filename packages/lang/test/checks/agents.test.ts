@@ -90,6 +90,8 @@ describe("horde and vote", () => {
     ],
     ["a computed target", calling("vote(x, 1, 3)"), "target-not-literal: x"],
     ["an undefined one", calling("horde(_on, x)"), "undefined-variable: _on"],
+    ["in an undefined cell", calling("horde(Ap._one, x)"), "undefined-variable: Ap"],
+    ["one that its cell lacks", calling("horde(App._on, x)"), "target-unknown: App._on"],
     ["an unknown one", calling('horde("App._one.x", x)'), 'target-unknown: "App._one.x"'],
     ["an ambiguous one", calling('horde("work", x)', B + C), 'call-ambiguous: "work"'],
     ["too many parameters", calling("vote(_two, 1, 3)"), "target-parameter-count: _two"],

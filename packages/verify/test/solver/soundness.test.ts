@@ -344,6 +344,19 @@ describe("tools, votes and delegates run inside their caller", () => {
     await expectProven(source("0"));
   });
 
+  test("a horde's callback is one commit, even if it is a task", async () => {
+    const source = (start: string) =>
+      app(
+        [A],
+        rule("sum(a.values) <= old(sum(a.values)) + 1"),
+        'on _add() { a.set("n", (a.get("n") ?? 0) + 1) }',
+        'on twice(id: String) [task] { _add()\n think("?")\n _add() }',
+        `on _work(k: String) { }  on f() { ${start} }`,
+      );
+    await expectNoProof(source('horde(_work, ["k"], map("on_done", "twice"))'));
+    await expectProven(source('horde(twice, ["k"])'));
+  });
+
   test("a peer's event runs all its listeners in one commit", async () => {
     const source = `${app([A], rule("sum(a.values) <= old(sum(a.values)) + 1"), 'on paid() { a.set("k", (a.get("k") ?? 0) + 1) }')}cell Other { on paid() { App.paid() } }`;
     await expectProven(source);

@@ -25,6 +25,7 @@ export function entriesOf(program: Program): Entry[] {
   const together = [...hordesWithResults(sites), ...peerEvents(program)];
   const aloneToo = new Set(sites.flatMap(dispatchedAlone));
   const voters = new Set(sites.flatMap((site) => (builtinNameOf(site) === "vote" ? site.dispatches : [])));
+  const callbacks = new Set(sites.flatMap((site) => (builtinNameOf(site) === "horde" ? site.dispatches.slice(1) : [])));
   const hasTasks = routines.some(({ isTask }) => isTask);
   return routines.flatMap((routine): Entry[] => {
     const { handler, body, isTask } = routine;
@@ -35,6 +36,8 @@ export function entriesOf(program: Program): Entry[] {
       { ...routine, followers: [], isBoundByRules, isStartable },
       // A task's voters are tasks, however they are marked.
       ...(handler && voters.has(handler) && hasTasks && !isTask ? [{ ...special, isTask: true }] : []),
+      // A horde's callbacks are not, however they are marked.
+      ...(handler && callbacks.has(handler) && isTask ? [{ ...special, isTask: false }] : []),
       ...together.filter(([first]) => first === handler).map(([, ...followers]) => ({ ...special, followers })),
     ];
   });

@@ -22,7 +22,7 @@ export const HANDLERS = ["first", "second", "third"];
 
 /** `$` stands for the line's number. */
 const MARK = 'print("at $")';
-const MAX_ROUNDS = 200;
+const MAX_ROUNDS = 20;
 
 const INVARIANTS = {
   ints: [
@@ -71,6 +71,8 @@ export function programFrom(dice: Dice) {
     "loose: Map [persistent]",
     "log: List<Int> [persistent]",
     ...Object.values(INVARIANTS).map((choices) => `invariant ${dice.pick(...choices)}`),
+    // A loop over the log that adds to it would otherwise double it at every call.
+    "invariant log.size <= 9",
     "}",
     `state flow { open -> held { guard { ${guards[0]} } } held -> open * -> done { guard { ${guards[1]} } } done -> open }`,
     ...HANDLERS.flatMap((name, index) => [

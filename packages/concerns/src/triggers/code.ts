@@ -45,7 +45,7 @@ export async function findCode(
   file: { path: string; language: string; source: string },
   patterns: readonly string[],
 ): Promise<CodeMatch[]> {
-  const astGrep = await import("@ast-grep/napi");
+  const astGrep = await loadAstGrep(file.path);
   if (!hasGrammar(astGrep, file.language)) await registerInstalledGrammars(astGrep);
   if (!hasGrammar(astGrep, file.language)) {
     const fix = `Install @ast-grep/lang-${file.language} beside Soma, or leave such files out of the trigger's paths.`;
@@ -60,6 +60,16 @@ export async function findCode(
     if (SCRIPTS.includes(file.language) && SCRIPTS.some(isValidIn)) return [];
     throw new Refusal(`The code pattern '${pattern}' is not one piece of ${file.language}, for ${file.path}: ${found}`);
   });
+}
+
+/** Its binary is an optional dependency of its own, so an install may have left that out. */
+async function loadAstGrep(path: string): Promise<AstGrep> {
+  try {
+    return await import("@ast-grep/napi");
+  } catch {
+    const fix = "Install Soma again with its optional dependencies.";
+    throw new Refusal(`A code trigger cannot read ${path} without the binary of @ast-grep/napi. ${fix}`);
+  }
 }
 
 /** The matches, or why the pattern is invalid. */

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import type { Database, Statement } from "better-sqlite3";
+import { SomaError } from "../../errors";
 import { createSchema, needsSchema } from "./schema";
 
 const LONGEST_PAUSE_MS = 25;
@@ -11,6 +12,11 @@ const LONGEST_PAUSE_MS = 25;
 export const DEFAULT_PATIENCE_MS = 120_000;
 
 export const RECOVERY_ADVICE = "Restore it from a backup, or move it away to start with empty data";
+
+const NO_DRIVER =
+  "stored data needs the package better-sqlite3, which is missing or not built. " +
+  "Install Soma again under this version of Node, with optional dependencies and their install scripts. " +
+  "Where there is no prebuilt binary, that takes Python, make and a C++ compiler";
 
 export type Driver = typeof Sqlite;
 
@@ -60,7 +66,14 @@ export class Connection {
 
 /** Loaded on first use: a program that stores nothing needs no native addon. */
 export async function loadDriver(): Promise<Driver> {
-  return (await import("better-sqlite3")).default;
+  try {
+    const { default: Sqlite } = await import("better-sqlite3");
+    // Only this loads the addon, which an install may have left unbuilt, or built for another Node.
+    new Sqlite(":memory:").close();
+    return Sqlite;
+  } catch (cause) {
+    throw new SomaError("storage", NO_DRIVER, { cause });
+  }
 }
 
 export function connect(path: string, patience: number): Promise<Connection> {

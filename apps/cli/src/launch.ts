@@ -38,8 +38,9 @@ class Chunks {
   }
 }
 
+/** A tarball travels, and V8 does not notice that bytecode was made for another system. */
 function bytecodePathOf(chunk: string): string {
-  return join(__dirname, `${chunk}.bytecode`);
+  return join(__dirname, `${chunk}.${process.platform}-${process.arch}.bytecode`);
 }
 
 /** Exported for the build, which saves the bytecode after running a command. */

@@ -11,3 +11,5 @@ onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
   - "@ast-grep/lang-python"
+  - "@vscode/vsce-sign"
+  - keytar

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { build, type Options } from "tsup";
+import { writeNotices } from "../../tools/packaging/notices";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
@@ -36,6 +37,13 @@ export const commanderWithoutSpawning: Plugin = {
       /node_modules[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
     );
     onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
+export const thirdPartyNotices: Plugin = {
+  name: "third-party-notices",
+  setup({ onEnd }): void {
+    onEnd(({ metafile }) => writeNotices(Object.keys(metafile?.inputs ?? {})));
   },
 };
 

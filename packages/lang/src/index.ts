@@ -69,4 +69,5 @@ export {
 export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
+export { RESERVED_WORDS } from "./syntax/lexer/token";
 export { type CodeNode, childrenOf, namesBoundBy, walk } from "./syntax/walk";

@@ -1,6 +1,6 @@
 /** Runs the scripts of the recipes in docs/concerns-ci.md, as each CI system would. */
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -11,8 +11,11 @@ import { blocksOf, folder, read } from "./support";
 
 const { load } = createRequire(join(ROOT, "packages/concerns/package.json"))("js-yaml");
 
-function shell(cwd, script, env = {}) {
-  return spawnSync("sh", ["-ec", `exec 2>&1\n${script}`], { cwd, env: { ...GIT_ENV, ...env }, encoding: "utf8" });
+function shell(cwd, script, variables = {}) {
+  const programs = folder();
+  symlinkSync(SOMA, join(programs, "soma"));
+  const env = { ...GIT_ENV, PATH: `${programs}:${GIT_ENV.PATH}`, ...variables };
+  return spawnSync("sh", ["-ec", `exec 2>&1\n${script}`], { cwd, env, encoding: "utf8" });
 }
 
 /** The topic branch was cut before the concern landed, so only the merge result is red. */
@@ -32,7 +35,7 @@ it("the GitHub recipe hands a red merge result to the reviewers", () => {
   git("checkout", "--quiet", "--detach", "origin/main");
   git("merge", "--quiet", "--no-edit", "topic");
   const outputs = folder();
-  const env = { SOMA, GITHUB_OUTPUT: join(outputs, "output"), GITHUB_STEP_SUMMARY: join(outputs, "summary") };
+  const env = { GITHUB_OUTPUT: join(outputs, "output"), GITHUB_STEP_SUMMARY: join(outputs, "summary") };
   const { steps } = load(recipe("# .github")).jobs.concerns;
   const script = steps.filter((step) => ["Gate", "Evidence", "Census"].includes(step.name)).map((step) => step.run);
   expect(shell(root, script.join(""), env)).toMatchObject({ status: 0, stdout: expect.stringMatching(/^::error /) });
@@ -43,7 +46,7 @@ it("the GitHub recipe hands a red merge result to the reviewers", () => {
 it("the GitLab recipe fails a red merge result until its delta_sha is approved", () => {
   const { root } = staleBranch();
   const script = load(recipe("# .gitlab-ci.yml")).concerns.script.join("\n");
-  const env = { SOMA, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main" };
+  const env = { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main" };
   const { status, stdout } = shell(root, script, env);
   expect(status).toBe(1);
   expect(shell(root, script, { ...env, SOMA_APPROVED: /delta_sha: (\w+)/.exec(stdout)[1] }).status).toBe(0);
@@ -51,14 +54,11 @@ it("the GitLab recipe fails a red merge result until its delta_sha is approved",
 
 it("the pre-commit hook stops `git commit --all`, and lets an honest commit through", () => {
   const { root, write } = project([{ name: "base", files: BASE }]);
-  const HOME = folder();
-  mkdirSync(join(HOME, ".local/share"), { recursive: true });
-  symlinkSync(ROOT, join(HOME, ".local/share/soma"));
   write({ ".git/hooks/pre-commit": recipe("#!/bin/sh"), ...CHEAT, honest: "1" });
   chmodSync(join(root, ".git/hooks/pre-commit"), 0o755);
-  expect(shell(root, "git commit -am cheat", { HOME })).toMatchObject({
+  expect(shell(root, "git commit -am cheat")).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("red"),
   });
-  expect(shell(root, "git add honest && git commit -m honest", { HOME }).status).toBe(0);
+  expect(shell(root, "git add honest && git commit -m honest").status).toBe(0);
 });

@@ -6,7 +6,11 @@ import { ROOT } from "../workspace";
 import { blocksOf, folder, foldersIn, read, tsx } from "./support";
 
 const PACKAGES = foldersIn("packages");
-const PAGES = [...PACKAGES.map((name) => [`packages/${name}/README.md`, name]), ["docs/providers.md", "runtime"]];
+const PAGES = [
+  ...PACKAGES.map((name) => [`packages/${name}/README.md`, name]),
+  ["docs/providers.md", "runtime"],
+  ["docs/embedding.md", "lang"],
+];
 
 test.each(PAGES)("the example in %s runs", (page, name) => {
   const example = blocksOf(read(page)).find(({ language }) => language === "ts")?.text ?? "";

@@ -1,4 +1,4 @@
-/** Finds a real browser for the dashboard's tests. */
+/** Finds a real browser for the tests of the dashboard and the playground. */
 import { spawnSync } from "node:child_process";
 
 export const CHROMIUM =
@@ -6,5 +6,5 @@ export const CHROMIUM =
   (spawnSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).stdout.toString().trim() || undefined);
 
 export const NO_CHROMIUM =
-  "The dashboard's browser tests were skipped: there is no `chromium` on PATH. " +
+  "The browser tests were skipped: there is no `chromium` on PATH. " +
   "Install it (`apt-get install chromium`), or set SOMA_CHROMIUM to the path of a Chromium or Chrome.";

@@ -1,3 +1,3 @@
 import { library } from "../../tsup.base";
 
-export default library(["src/index.ts", "src/diagram/index.ts", "src/syntax/tree.ts"]);
+export default library(["src/index.ts", "src/diagram/index.ts", "src/format/index.ts", "src/syntax/tree.ts"]);

@@ -132,6 +132,17 @@ soma
   });
 
 soma
+  .command("fmt")
+  .description("format .cell files in place")
+  .argument("[paths...]", ".cell files or folders (default: this folder)")
+  .option("--check", "change nothing, and fail if a file is not formatted")
+  .option("--json", "print the files as JSON")
+  .addHelpText("after", examples("soma fmt", "soma fmt app.cell lib", "soma fmt --check"))
+  .action(async (paths, options) => {
+    process.exitCode = (await import("./commands/fmt")).fmt(paths, options);
+  });
+
+soma
   .command("lsp")
   .description("run the language server, for an editor")
   .option("--stdio", "talk over standard input and output, as it does anyway")

@@ -8,6 +8,7 @@ import { parseCell } from "./parser/cells";
 import { BRACES, parseList, skipGroup, TUPLE } from "./parser/lists";
 import { parseText } from "./parser/literals";
 import { Parser } from "./parser/parser";
+import type { Punctuation } from "./punctuation";
 
 export interface Parsed {
   readonly module: Module;
@@ -15,10 +16,10 @@ export interface Parsed {
   readonly damage: readonly number[];
 }
 
-export function parse(file: SourceFile, reporter: Reporter): Parsed {
+export function parse(file: SourceFile, reporter: Reporter, punctuation?: Punctuation): Parsed {
   const lexed = lex(wholeFile(file.text), file, reporter);
   const holeBudget = 1_000_000 + 16 * file.text.length;
-  const parser = new Parser(lexed, file, reporter, { depth: 0, peak: 0, holeBudget, exceeded: false });
+  const parser = new Parser(lexed, file, reporter, { depth: 0, peak: 0, holeBudget, exceeded: false }, punctuation);
   const uses: Use[] = [];
   const cells: CellDeclaration[] = [];
   const protocols: Protocol[] = [];

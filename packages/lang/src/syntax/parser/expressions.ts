@@ -38,6 +38,7 @@ function parseOperators(parser: Parser, weakest: number): Expression {
   let previous = 0;
   for (let level = precedenceAt(parser); level >= weakest; level = precedenceAt(parser)) {
     const operator = parser.advance();
+    parser.notes?.operators.set(operator.start, start);
     if (level === COMPARISON && previous === COMPARISON)
       parser.report("chained-comparison", parser.spanOf(operator), {});
     const right = parseOperators(parser, level + 1);
@@ -86,8 +87,10 @@ function parseSuffixes(parser: Parser): Expression {
   const { start } = parser.token;
   let expression = parsePrimary(parser);
   while (!parser.lost) {
+    const suffix = parser.token;
     const longer = parseSuffix(parser, expression, start);
     if (!longer) break;
+    parser.notes?.operators.set(suffix.start, start);
     expression = longer;
     parser.lengthenChain();
   }

@@ -46,12 +46,14 @@ export function parseList<Item>(
   const opener = parser.token;
   if (!parser.expect(shape.open)) return items;
   parser.lost = false;
+  parser.notes?.lists.set(opener.start, shape);
   while (!parser.at(shape.close)) {
     if (parser.atEnd || atBoundary(parser) || (parser.at("}") && shape.close !== "}")) {
       parser.fail("unclosed-bracket", parser.spanOf(opener), shape);
       return items;
     }
     const first = parser.token;
+    parser.notes?.items.add(first.start);
     const item = parseItem(parser);
     if (item !== undefined) items.push(item);
     if (!finishItem(parser, shape, first, atBoundary)) return items;

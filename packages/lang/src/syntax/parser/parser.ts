@@ -12,6 +12,7 @@ import type { SourceFile, Span } from "../../source/source-file";
 import type { Identifier } from "../code";
 import type { Lexed } from "../lexer/lexer";
 import type { Token } from "../lexer/token";
+import type { Punctuation } from "../punctuation";
 
 /** Where an expression stands, as far as that changes where it ends. */
 export type Position = "free" | "head" | "arm";
@@ -42,6 +43,7 @@ export class Parser {
     readonly file: SourceFile,
     readonly reporter: Reporter,
     readonly limits: Limits,
+    private readonly punctuation?: Punctuation,
   ) {
     this.#tokens = lexed.tokens;
     this.#truncated = lexed.truncated;
@@ -58,6 +60,11 @@ export class Parser {
 
   get atEnd(): boolean {
     return this.token.kind === "end";
+  }
+
+  /** Where to note what brackets and operators turn out to be, if anybody wants to know. */
+  get notes(): Punctuation | undefined {
+    return this.#speculating ? undefined : this.punctuation;
   }
 
   peek(ahead = 1): Token {

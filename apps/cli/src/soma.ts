@@ -145,10 +145,11 @@ soma
 soma
   .command("lsp")
   .description("run the language server, for an editor")
+  .option("--no-solver", "leave `prove` rules unproven")
   .option("--stdio", "talk over standard input and output, as it does anyway")
   .addOption(new Option("--clientProcessId <id>").hideHelp())
   .addHelpText("after", examples("soma lsp"))
-  .action(async () => (await import("./commands/lsp")).lsp());
+  .action(async (options) => (await import("./commands/lsp")).lsp(options));
 
 addDataCommands(soma);
 soma

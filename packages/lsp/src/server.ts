@@ -1,12 +1,15 @@
 /** The protocol's life cycle, and the events after which programs are looked at again. */
 import type { Files } from "@soma/lang";
+import type { VerifyOptions } from "@soma/verify";
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Publisher } from "./findings/publisher";
+import { remembering } from "./findings/solver-memory";
 import { Buffers, pathOf } from "./workspace/buffers";
 import { Workspace } from "./workspace/workspace";
 
-export interface ServerOptions {
+/** Without a `solver`, the editor shows what `soma verify --no-solver` says. */
+export interface ServerOptions extends Pick<VerifyOptions, "solver" | "replay"> {
   /** The saved files, by absolute path. */
   readonly files: Files;
   /** Told to the editor. */
@@ -21,11 +24,11 @@ const CAPABILITIES: lsp.ServerCapabilities = {
 const WATCHERS = [{ globPattern: "**/*.cell" }, { globPattern: "**/soma.toml" }];
 
 /** Answers an editor on `connection`, and starts listening. */
-export function serveEditor(connection: lsp.Connection, { files, version }: ServerOptions): void {
+export function serveEditor(connection: lsp.Connection, { files, version, solver, replay }: ServerOptions): void {
   const documents = new lsp.TextDocuments(TextDocument);
-  const workspace = new Workspace(new Buffers(files));
-  const publisher = new Publisher(connection, workspace);
   let client: lsp.ClientCapabilities = {};
+  const workspace = new Workspace(new Buffers(files), solver ? { solver: remembering(solver), replay } : undefined);
+  const publisher = new Publisher(connection, workspace, () => client);
 
   function filesChanged(): void {
     workspace.buffers.track(documents.all());

@@ -3,7 +3,9 @@ import { serveEditor } from "@soma/lsp";
 import { createConnection } from "vscode-languageserver/node";
 import { version } from "../../package.json";
 import { disk } from "../load";
+import { lazyZ3, replay } from "../proving";
 
-export function lsp(): void {
-  serveEditor(createConnection(process.stdin, process.stdout), { files: disk, version });
+export function lsp(options: { solver: boolean }): void {
+  const solver = options.solver && lazyZ3();
+  serveEditor(createConnection(process.stdin, process.stdout), { files: disk, version, solver, replay });
 }

@@ -102,10 +102,11 @@ test("positions are right after emoji, with CRLF, and in a saved file with a byt
     memory { counts: Map<String, Int> invariant counts >= 0 }
     on put(n: Int) { print("🧮🧮") counts.set("é😀", n) }
 }`;
-  const editor = await startEditor({
+  const files = {
     "app.cell": `use lib\n${counter}`.replaceAll("\n", "\r\n"),
     "lib.cell": "\uFEFFcell Lib { /* 😀 */ on f() { emit nobody() } }",
-  });
+  };
+  const editor = await startEditor(files, { args: ["--no-solver"] });
   await editor.open("app.cell");
   expect(await editor.problems("app.cell")).toEqual(['invariant: counts.set("é😀", n)']);
   expect(await editor.problems("lib.cell")).toEqual(["emit-without-listener: nobody"]);

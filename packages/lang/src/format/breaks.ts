@@ -79,8 +79,8 @@ function separateDeclarations({ pieces }: Group, hasBreak: (piece: Piece) => boo
   }
 }
 
-function trimBlankLines({ pieces }: Group): void {
-  const [first, last] = [pieces[0], pieces.at(-1)];
+function trimBlankLines({ kind, pieces }: Group): void {
+  const [first, last] = [kind === "file" ? undefined : pieces[0], pieces.at(-1)];
   for (const edge of [first && lineStartsBefore(first)[0], last]) if (edge) edge.breaks = Math.min(edge.breaks, 1);
 }
 

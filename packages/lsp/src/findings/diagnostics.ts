@@ -5,7 +5,7 @@ import * as lsp from "vscode-languageserver";
 import type { Analysis } from "../workspace/analysis";
 import type { Buffers } from "../workspace/buffers";
 import { locationOf, rangeOf } from "../workspace/positions";
-import { stepsOf } from "./counterexamples";
+import { messageOf, stepsOf } from "./counterexamples";
 import { placeFindings } from "./places";
 
 export interface Problem {
@@ -14,7 +14,7 @@ export interface Problem {
 }
 
 export async function problemsOf(analysis: Analysis, buffers: Buffers): Promise<Problem[]> {
-  const report = await analysis.report();
+  const report = await analysis.verdicts();
   const shown = report?.findings.filter(({ verdict }) => verdict !== "proven") ?? [];
   return [
     ...[...analysis.diagnostics, ...(report?.errors ?? [])].map((each) => checkProblem(each, buffers)),
@@ -25,7 +25,7 @@ export async function problemsOf(analysis: Analysis, buffers: Buffers): Promise<
         severity: severityOf(finding),
         source: "soma verify",
         code: finding.property,
-        message: finding.message,
+        message: messageOf(finding),
         ...relatedTo(stepsOf(finding, analysis.program), buffers),
       },
     })),

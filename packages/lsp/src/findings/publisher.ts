@@ -1,4 +1,5 @@
 /** Keeps the editor's diagnostics up to date. Each edit cancels the round that is under way and starts another. */
+import { basename } from "pathe";
 import type * as lsp from "vscode-languageserver";
 import type { Analysis } from "../workspace/analysis";
 import { pathOf } from "../workspace/buffers";
@@ -17,6 +18,7 @@ export class Publisher {
   constructor(
     private readonly connection: lsp.Connection,
     private readonly workspace: Workspace,
+    private readonly client: () => lsp.ClientCapabilities,
   ) {}
 
   restart(): void {
@@ -33,9 +35,24 @@ export class Publisher {
 
   async #run(signal: AbortSignal): Promise<void> {
     try {
-      await this.#publish(this.workspace.open(), signal);
+      const analyses = this.workspace.open();
+      await this.#publish(analyses, signal);
+      for (const analysis of analyses) {
+        if ((await analysis.verdicts())?.pending.length) await this.#solve(analysis, analyses, signal);
+      }
     } catch (error) {
       if (!signal.aborted) this.connection.console.error(error instanceof Error ? `${error.stack}` : String(error));
+    }
+  }
+
+  async #solve(analysis: Analysis, all: readonly Analysis[], signal: AbortSignal): Promise<void> {
+    const progress = await this.connection.window.createWorkDoneProgress();
+    progress.begin("Proving", undefined, basename(analysis.entry));
+    try {
+      await analysis.solve({ signal, onProgress: ({ activity }) => progress.report(activity) });
+      await this.#publish(all, signal);
+    } finally {
+      progress.done();
     }
   }
 
@@ -59,5 +76,8 @@ export class Publisher {
       return this.connection.sendDiagnostics({ uri, version, diagnostics });
     });
     await Promise.all(sent);
+    // The marks change with the verdicts. An editor that declines asks for them again at its next edit.
+    if (this.client().workspace?.inlayHint?.refreshSupport)
+      this.connection.languages.inlayHint.refresh().catch(() => {});
   }
 }

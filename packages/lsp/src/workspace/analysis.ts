@@ -1,8 +1,15 @@
 /** One program as it stands now: checked at once, and verified when somebody asks. */
 import { check, type Diagnostic, type Files, findProjectFiles, type Program, type SourceFile } from "@soma/lang";
-import { type Report, verify } from "@soma/verify";
+import { type Finding, type Report, type VerifyOptions, verify } from "@soma/verify";
 import { manifestNames } from "./manifest-names";
 import { Snapshot } from "./snapshot";
+
+export type Provers = Pick<VerifyOptions, "solver" | "replay">;
+
+export interface Verdicts extends Pick<Report, "findings" | "errors"> {
+  /** Those that the solver has yet to look at. They are not among the findings, since it may well prove them. */
+  readonly pending: readonly Finding[];
+}
 
 export class Analysis {
   readonly program: Program;
@@ -10,11 +17,12 @@ export class Analysis {
   /** By identity: its modules, and `soma.toml` if that names anything. */
   readonly sources: ReadonlyMap<string, SourceFile>;
   readonly files: Snapshot;
-  #report: Promise<Report> | undefined;
+  #verdicts: Promise<Verdicts> | undefined;
 
   constructor(
     readonly entry: string,
     files: Files,
+    private readonly provers?: Provers,
   ) {
     this.files = new Snapshot(files);
     ({ program: this.program, diagnostics: this.diagnostics } = check(entry, this.files));
@@ -24,14 +32,34 @@ export class Analysis {
     this.sources = new Map(sources.map((file) => [files.identify(file.path), file]));
   }
 
-  /** Absent if the program has errors. */
-  async report(): Promise<Report | undefined> {
+  /** What is known so far; it never waits for the solver. Absent if the program has errors. */
+  async verdicts(): Promise<Verdicts | undefined> {
     if (!this.program.valid) return undefined;
-    this.#report ??= verify(this.program, { solver: false, siblings: () => this.#siblings() });
-    return this.#report;
+    this.#verdicts ??= this.#verify({ solver: false }).then(({ findings, errors }) => {
+      const isPending = (finding: Finding): boolean => this.provers !== undefined && isForSolver(finding);
+      return { findings: findings.filter((each) => !isPending(each)), errors, pending: findings.filter(isPending) };
+    });
+    return this.#verdicts;
   }
 
-  #siblings(): Program[] {
-    return findProjectFiles(this.program.directory, this.files).map((path) => check(path, this.files).program);
+  /** Settles what is pending. It rejects if it is aborted, and may then be called again. */
+  async solve(options: Pick<VerifyOptions, "signal" | "onProgress">): Promise<void> {
+    const report = await this.#verify({ ...this.provers, ...options });
+    this.#verdicts = Promise.resolve({ ...report, pending: [] });
   }
+
+  #verify(options: VerifyOptions): Promise<Report> {
+    const siblings = (): Program[] =>
+      findProjectFiles(this.program.directory, this.files).map((path) => check(path, this.files).program);
+    return verify(this.program, { ...options, siblings });
+  }
+}
+
+/** Whether it is about a write, the guards of a transition, or a rule: what the run time checks unless it is proven. */
+export function isAboutCheck({ property }: Finding): boolean {
+  return property === "invariant" || property === "guard" || property === "rule";
+}
+
+function isForSolver(finding: Finding): boolean {
+  return isAboutCheck(finding) && (finding.verdict === "unproven" || finding.verdict === "note");
 }

@@ -1,7 +1,7 @@
 /** The programs behind the open documents. A file that is imported is analysed as part of each program that does. */
 import { findProjectFiles } from "@soma/lang";
 import { dirname } from "pathe";
-import { Analysis } from "./analysis";
+import { Analysis, type Provers } from "./analysis";
 import { type Buffers, isManifest } from "./buffers";
 import { findLayout, type Layout } from "./layout";
 
@@ -11,7 +11,10 @@ export class Workspace {
   /** Those of the open documents, by entry. */
   #analyses = new Map<string, Analysis>();
 
-  constructor(readonly buffers: Buffers) {}
+  constructor(
+    readonly buffers: Buffers,
+    readonly provers: Provers | undefined,
+  ) {}
 
   /** Files may have come or gone. */
   forgetLayout(): void {
@@ -31,13 +34,13 @@ export class Workspace {
   /** The programs that hold any of these files, or to which one of them applies as `soma.toml`. */
   holding(...paths: string[]): Analysis[] {
     this.open();
-    return this.#entriesOf(paths).map((entry) => this.#analyses.get(entry) ?? new Analysis(entry, this.buffers));
+    return this.#entriesOf(paths).map((entry) => this.#analysisOf(entry));
   }
 
   /** Every program that was found, one at a time. */
   *all(): Iterable<Analysis> {
     this.open();
-    for (const entry of this.#programs.keys()) yield this.#analyses.get(entry) ?? new Analysis(entry, this.buffers);
+    for (const entry of this.#programs.keys()) yield this.#analysisOf(entry);
   }
 
   get #programs(): Layout {
@@ -45,10 +48,14 @@ export class Workspace {
     return this.#layout;
   }
 
+  #analysisOf(entry: string): Analysis {
+    return this.#analyses.get(entry) ?? new Analysis(entry, this.buffers, this.provers);
+  }
+
   #analyseOpen(): void {
     const analyse = (entry: string): Analysis => {
       const known = this.#analyses.get(entry);
-      return known?.files.isCurrent ? known : new Analysis(entry, this.buffers);
+      return known?.files.isCurrent ? known : new Analysis(entry, this.buffers, this.provers);
     };
     this.#analyses = new Map(this.#entriesOf(this.buffers.paths).map((entry) => [entry, analyse(entry)]));
   }

@@ -1,61 +1,20 @@
 /** Verdicts against the real runtime: generated programs are verified, and then run on generated calls. */
-import { openRuntime, SomaError } from "@soma/runtime";
+import { openRuntime } from "@soma/runtime";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Finding, verify } from "../src";
+import { verify } from "../src";
+import { contradicts, Events } from "./events";
 import { argumentsFrom, type Dice, dice, HANDLERS, programFrom } from "./random-programs";
 import { programOf, runs, verifyText } from "./support";
 
 const CALLS = 60;
 
-interface Event {
-  readonly line: number;
-  readonly outcome: string;
-}
-
-/** Each change that passed or was refused, caught refusals included, and each loop that ran on and on. */
 async function eventsOf(source: string, dice: Dice) {
-  const events: Event[] = [];
-  let line = 0;
-  const write = (text: string) => {
-    const [word, ...rest] = text.trim().split(" ");
-    if (word !== "caught") line = Number(rest[0]);
-    if (word !== "at") events.push({ line, outcome: word === "caught" ? rest.join(" ") : (word as string) });
-  };
-  const app = await openRuntime(programOf(source), { host: { write } });
-  for (let call = 0; call < CALLS; call++) {
-    await app.call(dice.pick(...HANDLERS), ...argumentsFrom(dice)).catch((error) => {
-      if (!(error instanceof SomaError) || error.kind === "internal") throw error;
-      events.push({ line, outcome: `${error.kind} ${error.message}` });
-    });
-  }
+  const events = new Events();
+  const app = await openRuntime(programOf(source), { host: { write: events.write } });
+  for (let call = 0; call < CALLS; call++) await app.call(dice.pick(...HANDLERS), ...argumentsFrom(dice)).catch(events.fail);
   await app.close();
-  return events;
-}
-
-const quotedIn = ({ message }: Finding) => [...message.matchAll(/`([^`]*)`/g)].map((match) => match[1] as string);
-
-function contradicts({ outcome }: Event, here: readonly Finding[]) {
-  const about = (property: string, isMeant: (finding: Finding) => boolean) =>
-    here.filter((finding) => finding.property === property && isMeant(finding));
-  const allProven = (findings: Finding[]) => findings.every(({ verdict }) => verdict === "proven");
-  if (outcome === "endless") return about("termination", () => true).length === 0;
-  if (outcome === "passed") return here.some(({ message }) => /always violates|no run gets there/.test(message));
-  if (outcome.includes("[immutable]"))
-    return here.some((one) => one.property === "invariant" && one.verdict === "proven");
-  if (outcome.startsWith("invariant ")) {
-    const [, source = ""] = /(?:': |evaluated: )(.*?)(?: — | \([a-z].*\)$)/.exec(outcome) ?? [];
-    const conjuncts = source.split(" && ");
-    return allProven(about("invariant", (finding) => quotedIn(finding).some((code) => conjuncts.includes(code))));
-  }
-  const guard = /^guard_failed .*`(.*)`/.exec(outcome)?.[1];
-  // Where the guard is unproven at another place, this one has no finding.
-  const judged = about("guard", (finding) => quotedIn(finding)[0] === guard);
-  return (
-    judged.length > 0 &&
-    allProven(judged) &&
-    outcome.includes(quotedIn(judged[0] as Finding)[1]?.split(" -> ")[1] ?? "")
-  );
+  return events.all;
 }
 
 test("no run refuses a write or a transition that is proven, or stays in a loop that is", async () => {

@@ -59,6 +59,11 @@ export type Sighting = { readonly when: Term } & (
   | { readonly kind: "json"; readonly of: Term; readonly value: Term }
 );
 
+/** A preference that applies only to the runs that get to one place. */
+export interface Liking extends Preference {
+  readonly when: Term;
+}
+
 export class Journal {
   readonly origins: Origin[] = [];
   readonly ruleGoals: RuleGoal[] = [];
@@ -68,5 +73,5 @@ export class Journal {
   readonly unfollowed = new Set<Body>();
   readonly sightings: Sighting[] = [];
   /** What makes a run that the solver finds more likely to be a real one. */
-  readonly preferences: Preference[] = [];
+  readonly preferences: Liking[] = [];
 }

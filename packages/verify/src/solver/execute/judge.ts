@@ -1,6 +1,6 @@
 /** Evaluates a guard, an invariant or a rule apart from the run: the result is the condition on which it holds. */
 import type { Body, Local, Rule } from "@soma/lang";
-import { and, implies } from "../smt/logic";
+import { and } from "../smt/logic";
 import type { Term } from "../smt/term";
 import { text } from "../values/value";
 import { runBody } from "./calls";
@@ -27,11 +27,7 @@ export function judge(work: () => Term, { state, proposal, accepts = isTrue }: C
   run.state = outer;
   // They were noted as if the run were sure to get here.
   gaps.push(...gaps.splice(firstGap).map((gap) => ({ ...gap, when: and(state.when, gap.when) })));
-  preferences.push(
-    ...preferences
-      .splice(firstPreference)
-      .map(({ condition, weight }) => ({ condition: implies(state.when, condition), weight })),
-  );
+  preferences.push(...preferences.splice(firstPreference).map((each) => ({ ...each, when: and(state.when, each.when) })));
   return holds;
 }
 

@@ -5,7 +5,7 @@
  * anywhere. A condition that is being judged must also be shown not to raise, so there a doubt counts against it.
  */
 import type { Body, Handler, Local, Program, Span } from "@soma/lang";
-import { and, implies, not } from "../smt/logic";
+import { and, not } from "../smt/logic";
 import { type Term, unknown, variable } from "../smt/term";
 import type { Store } from "../values/tables";
 import { Texts } from "../values/texts";
@@ -46,7 +46,8 @@ export interface Context {
 /** Past this many statements, calls and loops are no longer followed. */
 const FUEL = 4000;
 
-const FAITHFUL = 100;
+/** The weight of a preference without which a run is unlikely to be real. */
+export const FAITHFUL = 100;
 
 export class Run {
   readonly program: Program;
@@ -190,7 +191,7 @@ export class Run {
 
   /** A run is likelier to be real if the condition holds here. */
   prefer(condition: Term, weight = FAITHFUL): void {
-    if (this.script) this.journal.preferences.push({ condition: implies(this.state.when, condition), weight });
+    if (this.script && condition !== true) this.journal.preferences.push({ when: this.state.when, condition, weight });
   }
 
   sight(sighting: DistributedOmit<Sighting, "when">): void {

@@ -7,9 +7,8 @@ import type { Setting } from "../execute/run";
 import type { Replay } from "../replay";
 import type { Oracle } from "../smt/oracle";
 import type { Place } from "../values/tables";
-import { text } from "../values/value";
-import { callOf, decisionsOf, type FoundCall, inputsOf } from "./calls";
-import { Decoder, neatness, termsOf } from "./decoder";
+import type { FoundCall } from "./calls";
+import { callsOf } from "./choosing";
 import { type Candidate, Unrolling } from "./unrolling";
 
 export const MAX_CALLS = 6;
@@ -55,7 +54,7 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
       const { kind } = await oracle.ask({ assertions: [candidate.breaks] });
       if (kind === "undecided") return { depth };
       if (kind === "impossible") continue;
-      const found = await confirm(rule, await callsOf(candidate, unrolling, oracle), searcher);
+      const found = await confirm(rule, await callsOf(candidate, unrolling.run, oracle), searcher);
       if (found) return { found, depth };
       falseAlarms++;
     }
@@ -78,25 +77,6 @@ export async function confirm(
   for (const run of calls.some(({ readsClock }) => readsClock) ? [timeless, calls] : [timeless]) {
     const breach = await replay(setting.program, rule, run);
     if (breach) return { calls: run.slice(0, breach.calls), message: breach.message };
-  }
-  return undefined;
-}
-
-async function callsOf(candidate: Candidate, { run }: Unrolling, oracle: Oracle): Promise<FoundCall[] | undefined> {
-  const { breaks, calls, sightings } = candidate;
-  const inputs = calls.flatMap(inputsOf);
-  const wanted = [...new Set([...inputs, ...calls.flatMap(decisionsOf), ...termsOf(sightings)])];
-  const parts = sightings.flatMap(({ kind, value }) =>
-    kind === "entry" ? [value] : kind === "join" ? [text(value)] : [],
-  );
-  const all = [...candidate.preferences, ...neatness([...inputs, ...parts])].filter(
-    ({ condition }) => condition !== true,
-  );
-  for (const preferences of [all, []]) {
-    const answer = await oracle.ask({ assertions: [breaks], preferences, wanted });
-    if (answer.kind !== "possible") continue;
-    const decoder = new Decoder(answer.model, sightings, run);
-    return calls.map((call) => callOf(call, decoder));
   }
   return undefined;
 }

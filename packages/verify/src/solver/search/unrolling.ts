@@ -1,13 +1,12 @@
 /** Runs of a growing number of calls from empty storage, as terms. Every call but the last commits. */
 import { type Rule, typeText } from "@soma/lang";
 import { type Entry, enter, isExempt } from "../execute/entries";
-import type { RuleGoal, Sighting } from "../execute/journal";
+import type { Liking, RuleGoal, Sighting } from "../execute/journal";
 import { ruleHolds } from "../execute/judge";
 import { Run, type Setting } from "../execute/run";
 import type { Choice, Script } from "../execute/script";
 import { freshKeys } from "../induction/induction";
 import { and, atMost, equals, not, or, within } from "../smt/logic";
-import type { Preference } from "../smt/script";
 import { type Term, variable } from "../smt/term";
 import { emptyStore } from "../values/tables";
 import { is, make, part, UNIT } from "../values/value";
@@ -17,7 +16,7 @@ export interface Candidate {
   readonly breaks: Term;
   readonly calls: readonly Choice[];
   readonly sightings: readonly Sighting[];
-  readonly preferences: readonly Preference[];
+  readonly preferences: readonly Liking[];
 }
 
 export class Unrolling {

@@ -6,6 +6,7 @@ import { benchEngine } from "./engine/suite";
 import { benchHttp, benchHttpMemory } from "./http/suite";
 import { benchMachines } from "./machines";
 import { benchModels } from "./models";
+import { benchSolver } from "./solver";
 import { benchStartUp } from "./start-up";
 import { benchStorage } from "./storage/suite";
 
@@ -13,6 +14,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   engine: benchEngine,
   "start-up": benchStartUp,
   machines: benchMachines,
+  solver: benchSolver,
   http: benchHttp,
   "http-memory": benchHttpMemory,
   models: benchModels,

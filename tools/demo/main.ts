@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import colours from "picocolors";
 import { scratchFolder } from "../workspace";
+import { conserve } from "./chapters/conserve";
 import { counterexample } from "./chapters/counterexample";
 import { guard } from "./chapters/guard";
 import { prove } from "./chapters/prove";
@@ -11,7 +12,7 @@ import { serve } from "./chapters/serve";
 import { weaken } from "./chapters/weaken";
 import { type Chapter, Mishap, Stage } from "./stage";
 
-const CHAPTERS: Readonly<Record<string, Chapter>> = { prove, run, serve, counterexample, guard, weaken };
+const CHAPTERS: Readonly<Record<string, Chapter>> = { conserve, prove, run, serve, counterexample, guard, weaken };
 
 async function play(names: readonly string[]): Promise<void> {
   const root = scratchFolder();

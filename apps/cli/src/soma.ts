@@ -43,7 +43,7 @@ soma
   .option("--strict", "fail on what is unproven, too")
   .option("--json", "print the findings as JSON")
   .option("--verbose", "list every proven finding, and whole counterexamples")
-  .option("--no-solver", "accept `prove` rules as unproven")
+  .option("--no-solver", "never load the solver, and accept `prove` rules as unproven")
   .addHelpText("after", examples("soma verify", "soma verify app.cell --strict", "soma verify services --json"))
   .action(async (path, options) => {
     process.exitCode = await (await import("./commands/verify")).verify(path, options);

@@ -124,3 +124,37 @@ describe("several programs with one soma.toml", () => {
     expect(stdout.match(/^\w+ \(.*\)$/gm)).toEqual(["Tickets (tickets.cell)"]);
   });
 });
+
+describe("the solver", () => {
+  const counter = (step: string) => `cell Counter {
+    memory { counts: Map<String, Int> [persistent] }
+    prove { natural: forall id: (counts[id] ?? 0) >= 0 }
+    on add(id: String, n: Int) { counts[id] = (counts[id] ?? 0) + ${step} }
+  }`;
+
+  /** Z3 lives in a worker thread, so without those it cannot load. */
+  const withoutWorkers = (source: string) => {
+    const stub = 'require("node:worker_threads").Worker = class { constructor() { throw new Error("no workers"); } };';
+    const root = folder({ "app.cell": source, "stub.cjs": stub });
+    return soma(root, ["verify", "--strict"], { env: { NODE_OPTIONS: "--require ./stub.cjs" } });
+  };
+
+  test("gives a counterexample as JSON", () => {
+    const { status, stdout, stderr } = soma(folder({ "app.cell": counter("n") }), ["verify", "--json"]);
+    expect([status, stderr]).toEqual([1, ""]);
+    expect(JSON.parse(stdout).findings.at(-1)).toMatchObject({
+      property: "rule",
+      verdict: "failed",
+      subject: "natural",
+      counterexample: { calls: [{ handler: "Counter.add", args: ["a", -1] }] },
+    });
+  });
+
+  test("that cannot load leaves a rule unproven, and is not missed by a program with no work for it", () => {
+    expect(withoutWorkers(counter("abs(n)"))).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("the solver failed (no workers)"),
+    });
+    expect(withoutWorkers(ORDERS)).toMatchObject({ status: 0, stderr: "" });
+  });
+});

@@ -16,7 +16,8 @@ export class Events {
   write = (text: string) => {
     const [word, ...rest] = text.trim().split(" ");
     if (word !== "caught") this.#line = Number(rest[0]);
-    if (word !== "at") this.all.push({ line: this.#line, outcome: word === "caught" ? rest.join(" ") : (word as string) });
+    if (word !== "at")
+      this.all.push({ line: this.#line, outcome: word === "caught" ? rest.join(" ") : (word as string) });
   };
 
   /** Takes what a call rejects with. */
@@ -50,4 +51,3 @@ export function contradicts({ outcome }: Event, here: readonly Finding[]) {
     outcome.includes(quotedIn(judged[0] as Finding)[1]?.split(" -> ")[1] ?? "")
   );
 }
-

@@ -12,7 +12,8 @@ const CALLS = 60;
 async function eventsOf(source: string, dice: Dice) {
   const events = new Events();
   const app = await openRuntime(programOf(source), { host: { write: events.write } });
-  for (let call = 0; call < CALLS; call++) await app.call(dice.pick(...HANDLERS), ...argumentsFrom(dice)).catch(events.fail);
+  for (let call = 0; call < CALLS; call++)
+    await app.call(dice.pick(...HANDLERS), ...argumentsFrom(dice)).catch(events.fail);
   await app.close();
   return events.all;
 }

@@ -59,7 +59,7 @@ async function proveAll(program: Program, obligations: readonly Obligation[], to
   const rules: Finding[] = [];
   for (const rule of program.rules) {
     const claim = claims.find((each) => each.rule === rule);
-    const onDepth = (depth: number): void => report(`looking for ${depth} calls that break ${rule.name}`);
+    const onDepth = (depth: number): void => report(`searching runs of length ${depth} that break ${rule.name}`);
     const searcher = replay && { setting, entries, oracle, replay, onDepth };
     rules.push(claim ? await ruleFinding(claim, { induction, oracle, searcher }) : unprovable(rule));
   }

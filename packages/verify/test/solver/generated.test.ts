@@ -39,10 +39,15 @@ async function play(program: Program, kind: typeof programs | typeof ledgers, fo
   const ask = async ({ tools }: ModelRequest): Promise<ModelReply> => {
     if (isTaskWaiting() && below(2)) await call(pick("second", "mint"));
     const [k, j, n, x] = ledgers.argumentsFrom(forCalls);
-    const toolCalls = tools.length > 0 && below(2) ? [{ id: "1", name: "_tool", arguments: JSON.stringify({ k, j, n, x }) }] : [];
+    const toolCalls =
+      tools.length > 0 && below(2) ? [{ id: "1", name: "_tool", arguments: JSON.stringify({ k, j, n, x }) }] : [];
     return { text: "ok", toolCalls, totalTokens: 1, replyTokens: 1, finishReason: "stop" };
   };
-  const app = await hostProgram(program, { host: { write: events.write }, models: { model: () => ({ ask }) }, deadline: 5000 });
+  const app = await hostProgram(program, {
+    host: { write: events.write },
+    models: { model: () => ({ ask }) },
+    deadline: 5000,
+  });
   await app.transact((engine) => {
     isTaskWaiting = () => engine.invocation.isTask;
     for (const { rule } of engine.rules.violations()) broken.add(rule.name);
@@ -91,7 +96,13 @@ test("no run breaks a rule, a write or a guard that the solver proves", async ()
     count("programs");
   });
   await fc.assert(sound, { seed: Number(process.env.SOMA_SEED ?? 7), numRuns: PROGRAMS, endOnFailure: true });
-  if (IS_LONG) process.stdout.write(`${[...counts].sort().map(([what, n]) => `${n} ${what}`).join("\n")}\n`);
+  if (IS_LONG)
+    process.stdout.write(
+      `${[...counts]
+        .sort()
+        .map(([what, n]) => `${n} ${what}`)
+        .join("\n")}\n`,
+    );
   // The test shows little unless there were proofs to refute, and the calls did break what was not proven.
   const share = (what: string) => (counts.get(what) ?? 0) / PROGRAMS;
   expect(share("rule proven")).toBeGreaterThan(0.5);

@@ -29,7 +29,17 @@ const RULES = [
   "log.len >= old(log.len)",
 ];
 
-const INVARIANTS = ["a >= 0", "a >= 0", "a <= 4", "b > 0", "(b ?? 0) <= (a ?? 0)", "a > (a.get(key) ?? -1)", "loans.paid <= loans.due", 'status != "held" || b != ()', "log.size <= 2"];
+const INVARIANTS = [
+  "a >= 0",
+  "a >= 0",
+  "a <= 4",
+  "b > 0",
+  "(b ?? 0) <= (a ?? 0)",
+  "a > (a.get(key) ?? -1)",
+  "loans.paid <= loans.due",
+  'status != "held" || b != ()',
+  "log.size <= 2",
+];
 
 export function ledgerFrom(dice: Dice) {
   const { pick, below } = dice;
@@ -40,7 +50,13 @@ export function ledgerFrom(dice: Dice) {
     "cell type Loan { variants { Loan { due: Int, paid: Int } } }",
     "cell agent App {",
     "memory {",
-    ...["a: Map<String, Int>", "b: Map<String, Int>", "owner: Map<String, String>", "loans: Map<String, Loan>", "log: List<Int>"].map((slot) => `${slot} [persistent]`),
+    ...[
+      "a: Map<String, Int>",
+      "b: Map<String, Int>",
+      "owner: Map<String, String>",
+      "loans: Map<String, Loan>",
+      "log: List<Int>",
+    ].map((slot) => `${slot} [persistent]`),
     ...[pick(...INVARIANTS), pick(...INVARIANTS)].slice(below(3)).map((invariant) => `invariant ${invariant}`),
     "}",
     `state flow { open -> held { guard { ${pick("true", "n <= (a.get(_id) ?? 0)", "!b.has(_id)")} } } held -> open held -> done }`,
@@ -57,16 +73,36 @@ export function ledgerFrom(dice: Dice) {
     `on _helper(${parameters}) { let c = 1`,
     ...body([], 1, false),
     "}",
-    ...(hasTool ? [`face { tool _tool(${parameters}) "A tool" }`, `on _tool(${parameters}) { let c = 1`, ...body([], 1, false), "}"] : []),
-    ...(below(5) === 0 ? [`on request(${parameters}) { let c = 1 if k == "a" { mint(j, j, n, x) } else {`, ...body(["mint"], 1), "} }"] : []),
-    ...(below(5) === 0 ? ['every 1s { let k = "a" let j = "b" let n = 1 let x = () let c = 1', ...body([], 1), "}"] : []),
+    ...(hasTool
+      ? [
+          `face { tool _tool(${parameters}) "A tool" }`,
+          `on _tool(${parameters}) { let c = 1`,
+          ...body([], 1, false),
+          "}",
+        ]
+      : []),
+    ...(below(5) === 0
+      ? [`on request(${parameters}) { let c = 1 if k == "a" { mint(j, j, n, x) } else {`, ...body(["mint"], 1), "} }"]
+      : []),
+    ...(below(5) === 0
+      ? ['every 1s { let k = "a" let j = "b" let n = 1 let x = () let c = 1', ...body([], 1), "}"]
+      : []),
     "}",
   ];
-  return lines.join("\n").split("\n").map((line, index) => line.replaceAll("$", String(index + 1))).join("\n");
+  return lines
+    .join("\n")
+    .split("\n")
+    .map((line, index) => line.replaceAll("$", String(index + 1)))
+    .join("\n");
 }
 
 export function argumentsFrom({ pick }: Dice) {
-  return [pick("a", "b", "1"), pick("a", "b", "c"), pick(1, 1, 2, 2, 3, 0, -1), pick<unknown>(1, 2, 0.5, -1, null, "a")];
+  return [
+    pick("a", "b", "1"),
+    pick("a", "b", "c"),
+    pick(1, 1, 2, 2, 3, 0, -1),
+    pick<unknown>(1, 2, 0.5, -1, null, "a"),
+  ];
 }
 
 class Writer {
@@ -88,11 +124,19 @@ class Writer {
     return oneOf(
       () => [`if ${this.condition()} {`, ...block(), "} else {", ...block(), "}"],
       () => caught([...block(), pick("", `require ${this.condition()} else no`, "if n == 2 { return 0 }")]),
-      () => [`for ${pick("k in a.keys", "j in [k, j]", "c in range(0, n)", "n in log")} {`, ...block(), pick("", "if n > 1 { break }"), "}"],
+      () => [
+        `for ${pick("k in a.keys", "j in [k, j]", "c in range(0, n)", "n in log")} {`,
+        ...block(),
+        pick("", "if n > 1 { break }"),
+        "}",
+      ],
       () => ["while [loop_bound(2)] c < n { c += 1", ...block(), "}"],
       () => [`match ${pick("n", "x")} { 1 || 2 -> {`, ...block(), "} _ -> 0 }"],
       () => ["let _ = [n] |> map(n => { let _ = [k, j, x, c]", ...this.move(), "})"],
-      () => (callee ? [pick(`${callee}(j, k, n, x)`, `emit ${callee}(k, k, c, x)`, `delegate("App", "${callee}", k, j, n, x)`)] : block()),
+      () =>
+        callee
+          ? [pick(`${callee}(j, k, n, x)`, `emit ${callee}(k, k, c, x)`, `delegate("App", "${callee}", k, j, n, x)`)]
+          : block(),
     );
   }
 
@@ -121,20 +165,34 @@ class Writer {
     const [from, to] = [this.key(), this.key()];
     const amount = pick("n", "n", "1", "c", "idiv(n, 2)", "n % 2", "x");
     const at = (slot: string, key: string) => `(${slot}.get(${key}) ?? 0)`;
-    const add = (slot: string, key: string, sign: string) => marked(`${slot}.set(${key}, ${at(slot, key)} ${sign} ${amount})`);
+    const add = (slot: string, key: string, sign: string) =>
+      marked(`${slot}.set(${key}, ${at(slot, key)} ${sign} ${amount})`);
     const require = (condition: string) => `require ${condition} else no`;
     const covered = [require(`${amount} ${pick(">", ">=")} 0`), require(`${amount} <= ${at("a", from)}`)];
     return oneOf(
       () => [...covered, add("a", from, "-"), add(pick("a", "a", "b"), to, "+")],
       () => [...covered, `let seen = ${at("a", to)}`, add("a", from, "-"), marked(`a.set(${to}, seen + ${amount})`)],
       () => [...covered, add("a", from, "-"), marked(`log.push(${amount})`)],
-      () => [require(`${amount} > 0`), require(`${at("b", from)} + ${amount} <= ${at("a", from)}`), add("b", from, "+")],
-      () => [require(`a.has(${from})`), require("b.len < 2"), marked(`b.set(${from}, ${pick("1", "b.len + 1", "next_id()")})`), marked(`transition(${from}, "held")`)],
+      () => [
+        require(`${amount} > 0`),
+        require(`${at("b", from)} + ${amount} <= ${at("a", from)}`),
+        add("b", from, "+"),
+      ],
+      () => [
+        require(`a.has(${from})`),
+        require("b.len < 2"),
+        marked(`b.set(${from}, ${pick("1", "b.len + 1", "next_id()")})`),
+        marked(`transition(${from}, "held")`),
+      ],
       () => [marked(`transition(${from}, "${pick("open", "done")}")`), marked(`b.delete(${from})`)],
       () => [require(`${at("a", from)} == 0`), require(`!b.has(${from})`), marked(`a.delete(${from})`)],
       () => [require(`a.has(${to})`), marked(`owner.set(${from}, to_string(${to}))`)],
       () => [require(`!loans.has(${from})`), require("n >= 0"), marked(`loans.set(${from}, Loan { due: n, paid: 0 })`)],
-      () => [`let loan = loans.get(${from})`, require(`loan.paid + ${amount} <= loan.due`), marked(`loans[${from}].paid = loan.paid + ${amount}`)],
+      () => [
+        `let loan = loans.get(${from})`,
+        require(`loan.paid + ${amount} <= loan.due`),
+        marked(`loans[${from}].paid = loan.paid + ${amount}`),
+      ],
       () => [`let last = log.last ?? 0`, marked("log.delete(-1)"), marked(`a.set(${to}, ${at("a", to)} + last)`)],
     );
   }

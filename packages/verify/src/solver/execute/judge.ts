@@ -27,7 +27,9 @@ export function judge(work: () => Term, { state, proposal, accepts = isTrue }: C
   run.state = outer;
   // They were noted as if the run were sure to get here.
   gaps.push(...gaps.splice(firstGap).map((gap) => ({ ...gap, when: and(state.when, gap.when) })));
-  preferences.push(...preferences.splice(firstPreference).map((each) => ({ ...each, when: and(state.when, each.when) })));
+  preferences.push(
+    ...preferences.splice(firstPreference).map((each) => ({ ...each, when: and(state.when, each.when) })),
+  );
   return holds;
 }
 

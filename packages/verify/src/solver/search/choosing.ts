@@ -17,14 +17,19 @@ export async function callsOf(candidate: Candidate, run: Run, oracle: Oracle): P
   const { breaks, calls, sightings, preferences } = candidate;
   const faithful = preferences.filter(({ weight }) => weight >= FAITHFUL).map(conditionOf);
   const decisions = [...calls.flatMap(decisionsOf), ...preferences.map(({ when }) => when)];
-  const wanted = [...new Set([...calls.flatMap((call) => inputsOf(call)), ...decisions, ...termsOf(sightings), ...faithful])];
+  const wanted = [
+    ...new Set([...calls.flatMap((call) => inputsOf(call)), ...decisions, ...termsOf(sightings), ...faithful]),
+  ];
   const modelOf = async (assertions: Term[], liked: Preference[] = []): Promise<Model | undefined> => {
     const answer = await oracle.ask({ assertions: [breaks, ...assertions], preferences: liked, wanted });
     return answer.kind === "possible" ? answer.model : undefined;
   };
   const rough =
     (await modelOf(faithful)) ??
-    (await modelOf([], faithful.map((condition) => ({ condition, weight: 1 })))) ??
+    (await modelOf(
+      [],
+      faithful.map((condition) => ({ condition, weight: 1 })),
+    )) ??
     (await modelOf([]));
   if (!rough) return undefined;
   const holds = (condition: Term): boolean => rough.get(condition) === true;

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { sqlite } from "../src";
@@ -58,6 +59,66 @@ test("runtimes on one database take turns, and give up only after their patience
   holder.close();
   expect(await impatient.call("bump")).toBe(6);
   await Promise.all([...apps, impatient].map((app) => app.close()));
+});
+
+test("a runtime with a long queue lets in one that waits", async () => {
+  const folder = scratchFolder();
+  const source = "cell App { on draw() { sleep(1)  return next_id() } }";
+  const host = { sleep: () => setImmediate() };
+  const [busy, other] = [
+    await open(source, { storage: sqlite(folder), host }),
+    await open(source, { storage: sqlite(folder), host }),
+  ];
+  const queue = Array.from({ length: 100 }, () => busy.call("draw"));
+  const turns = [];
+  for (const _ of [1, 2, 3]) {
+    await queue[Number(turns.at(-1) ?? 0)];
+    turns.push(await other.call("draw"));
+  }
+  expect(turns.at(-1)).toBeLessThan(20);
+  await Promise.all([busy.close(), other.close()]);
+});
+
+test("a process that is suspended while it waits keeps nobody out", async () => {
+  const folder = scratchFolder();
+  await steps(sqlite(folder), SECTIONS, []);
+  const suspended = new Sqlite(join(folder, ".soma_data/turn.lock")).exec("BEGIN IMMEDIATE");
+  expect(await steps(sqlite(folder), SECTIONS, ["next_id()"])).toEqual(["1"]);
+  suspended.close();
+});
+
+test.each(["", "/soma.db", "/soma.db-wal", "/soma.db-shm"])(
+  "once .soma_data%s is taken away, the call under way fails and no other starts",
+  async (name) => {
+    const folder = scratchFolder();
+    let naps = 0;
+    const sleep = async () => {
+      naps++;
+      renameSync(join(folder, `.soma_data${name}`), join(folder, "gone"));
+    };
+    const app = await open("cell App { on draw() { sleep(1)  return next_id() } }", {
+      storage: sqlite(folder),
+      host: { sleep },
+    });
+    const failure = { kind: "storage", message: expect.stringContaining("deleted, moved or replaced") };
+    await expect(app.call("draw")).rejects.toMatchObject(failure);
+    await expect(app.call("draw")).rejects.toMatchObject(failure);
+    expect(naps).toBe(1);
+    await app.close();
+  },
+);
+
+test("a day's expired replies are forgotten a few at a time", async () => {
+  const storage = sqlite(scratchFolder());
+  const keys = Array.from({ length: 100 }, (_, at) => String(at));
+  const kept = () => keys.filter((key) => storage.recallReply("App", key));
+  await storage.begin();
+  for (const key of keys) storage.rememberReply("App", key, { fingerprint: "", reply: "r", at: Number(key) });
+  storage.forgetReplies(99);
+  expect(kept().length).toBe(84);
+  for (const _ of keys) storage.forgetReplies(99);
+  expect(kept()).toEqual(["99"]);
+  storage.close();
 });
 
 test.each([

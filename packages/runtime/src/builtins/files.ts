@@ -82,16 +82,23 @@ function softly<Result extends Value>(place: Place, action: (file: string) => Re
 
 const MAX_BYTES_PER_CHARACTER = 4;
 
+const STORED_DATA = /[/\\]\.soma_data(?:[/\\]|$)/iu;
+const SOURCE_OR_SETTINGS = /\.cell$|[/\\]soma\.(?:toml|lock)$/iu;
+
+function leadsTo(pattern: RegExp, file: string): boolean {
+  return pattern.test(file) || pattern.test(destinationOf(file));
+}
+
 function readText(file: string): string {
+  // Closing a file drops every lock that the process has on it, SQLite's too, and then another process may write.
+  if (leadsTo(STORED_DATA, file)) raise("path", "a program may not read what is in .soma_data; use `soma data backup`");
   checkTextLength(statSync(file).size / MAX_BYTES_PER_CHARACTER);
   return limitedText(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
 }
 
-const PROTECTED = /\.cell$|[/\\]soma\.(?:toml|lock)$|[/\\]\.soma_data(?:[/\\]|$)/iu;
-
 function write(place: Place, text: string): Value {
   return softly(place, (file) => {
-    if (PROTECTED.test(file) || PROTECTED.test(destinationOf(file))) {
+    if (leadsTo(SOURCE_OR_SETTINGS, file) || leadsTo(STORED_DATA, file)) {
       raise("path", `a program may not write '${place.written}': it is Soma's own source, settings or data`);
     }
     mkdirSync(dirname(file), { recursive: true });

@@ -31,7 +31,7 @@ export interface Storage {
   recallReply(scope: string, key: string): RememberedReply | undefined;
   /** Replaces any reply under the same key. */
   rememberReply(scope: string, key: string, reply: RememberedReply): void;
-  /** Drops the replies of every scope whose `at` is earlier than `before`. */
+  /** Drops replies of any scope whose `at` is earlier than `before`. If there are many, some may wait for a later call. */
   forgetReplies(before: number): void;
 
   /** Empties everything that belongs to a cell. It throws if a server is using the medium. */

@@ -66,6 +66,7 @@ describe("files", () => {
     write_file(".soma_data/soma.db", 1) ⟶ raises path
     [try { write_file("source", 1) }.kind, read_file("source")] ⟶ ["path", "cell A { }"]
     ["data/new/db", "unborn", "chain", "around"] |> map(p => try { write_file(p, 1) }.kind) ⟶ ["path", "path", "path", "path"]
+    [".soma_data/soma.db", "data/soma.db-shm"] |> map(p => try { read_file(p) }.kind) ⟶ ["path", "path"]
     [keys(write_file("loop", 1)), write_file("harmless", 1), read_file("fresh.txt")] ⟶ [["error"], true, "1"]
     [load_template("page.html", "name", "<b>"), load("page.html") == include("page.html")] ⟶ ["<p><b></p>{other}", true]
     load_template("missing.html") ⟶ raises type

@@ -1,7 +1,8 @@
 /** Remembers, cell by cell, which program last found the data clean. */
-import { connect, DEFAULT_PATIENCE_MS, whenUnlocked } from "./connection";
-import { databaseFile } from "./files";
+import { connect, DEFAULT_PATIENCE_MS, loadDriver } from "./connection";
+import { databaseFile, turnLockFile } from "./files";
 import { FORGET_AUDIT } from "./sqlite";
+import { Turnstile } from "./turnstile";
 
 /** Without a program, the cells count as not audited. */
 export async function markAudited(
@@ -16,9 +17,11 @@ export async function markAudited(
       else connection.run("REPLACE INTO audits VALUES (?, ?)", cell, program);
     }
   });
+  const turnstile = new Turnstile(await loadDriver(), turnLockFile(projectDirectory));
   try {
-    await whenUnlocked(() => mark.immediate(), DEFAULT_PATIENCE_MS);
+    await turnstile.pass(() => mark.immediate(), DEFAULT_PATIENCE_MS);
   } finally {
+    turnstile.close();
     connection.database.close();
   }
 }

@@ -7,7 +7,13 @@ import type { Database, Statement } from "better-sqlite3";
 import { SomaError } from "../../errors";
 import { createSchema, needsSchema } from "./schema";
 
-const LONGEST_PAUSE_MS = 25;
+export const LONGEST_PAUSE_MS = 25;
+
+/** A pause is this share of the wait so far: a short turn is followed at once, and a long one costs little. */
+const PAUSE_SHARE = 1 / 32;
+
+/** The log grows while a long read, such as a backup, lasts. Afterwards it is cut back to this. */
+const KEPT_LOG_BYTES = 64 * 2 ** 20;
 
 export const DEFAULT_PATIENCE_MS = 120_000;
 
@@ -117,25 +123,28 @@ function configure(database: Database): void {
   database.pragma("journal_mode = WAL");
   // Not stored in the file, and a WAL database reopens at NORMAL, which can lose the last commits.
   database.pragma("synchronous = FULL");
+  // On macOS a plain sync stops at the drive's cache.
+  database.pragma("fullfsync = ON");
+  database.pragma(`journal_size_limit = ${KEPT_LOG_BYTES}`);
   if (isNew) createSchema(database);
 }
 
 /** Retries while another process holds the lock. SQLite's own waiting would block the event loop. */
 export async function whenUnlocked<Result>(attempt: () => Result, patience: number): Promise<Result> {
-  const giveUpAt = performance.now() + patience;
-  for (let pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+  const start = performance.now();
+  for (;;) {
     try {
       return attempt();
     } catch (cause) {
       if (!isBusy(cause)) throw cause;
-      if (performance.now() >= giveUpAt) {
+      if (performance.now() - start >= patience) {
         throw new Error(
           `another process has held the database for over ${patience / 1000} s. Try again when it is done`,
           { cause },
         );
       }
     }
-    await setTimeout(pause);
+    await setTimeout(Math.min(Math.ceil(PAUSE_SHARE * (performance.now() - start)), LONGEST_PAUSE_MS));
   }
 }
 

@@ -12,6 +12,11 @@ export function serversLockFile(projectDirectory: string): string {
   return resolve(projectDirectory, FOLDER, "servers.lock");
 }
 
+/** The process that is next to write holds the lock on it. */
+export function turnLockFile(projectDirectory: string): string {
+  return resolve(projectDirectory, FOLDER, "turn.lock");
+}
+
 /** The process that runs a program's ticks holds the exclusive lock on it. */
 export function ticksLockFile(projectDirectory: string, programId: string): string {
   return resolve(projectDirectory, FOLDER, `ticks-${programId}.lock`);

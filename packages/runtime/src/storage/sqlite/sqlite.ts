@@ -2,9 +2,11 @@
 import { resolve } from "node:path";
 import type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "../storage";
 import { SqliteList, SqliteMap } from "./collections";
-import { type Connection, connect, DEFAULT_PATIENCE_MS, type Driver, loadDriver, whenUnlocked } from "./connection";
-import { databaseFile, serversLockFile } from "./files";
+import { type Connection, connect, DEFAULT_PATIENCE_MS, type Driver, loadDriver } from "./connection";
+import { databaseFile, serversLockFile, turnLockFile } from "./files";
 import { isLocked } from "./locks";
+import { OpenFiles } from "./open-files";
+import { Turnstile } from "./turnstile";
 
 export interface SqliteOptions {
   /** How long to wait for another process's transaction, in milliseconds. The default is two minutes. */
@@ -20,9 +22,14 @@ export const COLLECTION = "SELECT id FROM collections WHERE cell = ? AND role = 
 export const FORGET_AUDIT = "DELETE FROM audits WHERE cell = ?";
 const OF_CELL = "collection IN (SELECT id FROM collections WHERE cell = ?)";
 
+/** More than are ever added at once, and few enough that the first request after a quiet day does not pay for all. */
+const REPLIES_FORGOTTEN_AT_ONCE = 16;
+
 export class SqliteStorage implements Storage {
   readonly backend = "sqlite";
   #driver: Driver | undefined;
+  #turnstile: Turnstile | undefined;
+  #files: OpenFiles | undefined;
 
   constructor(
     private readonly directory: string,
@@ -37,10 +44,14 @@ export class SqliteStorage implements Storage {
   async begin(): Promise<void> {
     this.#driver ??= await loadDriver();
     this.opened ??= await connect(databaseFile(this.directory), this.patience);
-    await whenUnlocked(() => this.#connection.run("BEGIN IMMEDIATE"), this.patience);
+    this.#turnstile ??= new Turnstile(this.#driver, turnLockFile(this.directory));
+    this.#files?.assertInPlace();
+    await this.#turnstile.pass(() => this.#connection.run("BEGIN IMMEDIATE"), this.patience);
   }
 
   commit(): void {
+    this.#files ??= new OpenFiles(databaseFile(this.directory));
+    this.#files.assertInPlace();
     this.#connection.run("COMMIT");
   }
 
@@ -88,7 +99,8 @@ export class SqliteStorage implements Storage {
   }
 
   forgetReplies(before: number): void {
-    this.#connection.run("DELETE FROM replies WHERE at < ?", before);
+    const oldest = `SELECT rowid FROM replies WHERE at < ? ORDER BY at LIMIT ${REPLIES_FORGOTTEN_AT_ONCE}`;
+    this.#connection.run(`DELETE FROM replies WHERE rowid IN (${oldest})`, before);
   }
 
   /** The rows of `collections` stay, since other processes hold their ids. */
@@ -106,7 +118,10 @@ export class SqliteStorage implements Storage {
 
   close(): void {
     this.opened?.database.close();
+    this.#turnstile?.close();
     this.opened = undefined;
+    this.#turnstile = undefined;
+    this.#files = undefined;
   }
 
   get #connection(): Connection {

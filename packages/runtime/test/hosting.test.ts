@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Host, Storage } from "../src";
 import { display, hostProgram } from "../src/hosting";
 import { failing, observed, STORAGES } from "./storages";
@@ -58,6 +58,9 @@ describe.each(STORAGES)("calls that are ready together, on $name", ({ create }) 
   });
 
   test("store, and send, exactly what they acknowledge, whichever storage operation fails", async () => {
+    // With the clock stopped the two calls always make one group, so each round has the same operations.
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
     const failed = new Set<string | undefined>();
     for (let n = 0; !failed.has(undefined); n++) {
       const fault: { countdown: number; failed?: string } = { countdown: -1 };

@@ -1,8 +1,8 @@
 /** The library's interface: values in and out, turns, waiting, deadlines, and storage that fails. */
 import { check, memoryFiles } from "@soma/lang";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { memory, openRuntime } from "../src";
-import { failing, STORAGES } from "./storages";
+import { failing, observed, STORAGES } from "./storages";
 import { evaluate, open, outcomeOf } from "./support";
 import { SHAPES } from "./table";
 
@@ -90,6 +90,21 @@ describe("a deadline", () => {
     await expect(app.call("branch", 100)).rejects.toMatchObject({ kind: "deadline" });
     expect(await app.call("seen")).toEqual([]);
   });
+
+  test.each(["now()", "log.values"])(
+    "is looked at after a few calls of %s, which may each be slow",
+    async (operation) => {
+      vi.useFakeTimers({ toFake: ["performance"] });
+      onTestFinished(() => void vi.useRealTimers());
+      const slowly = () => vi.advanceTimersByTime(1000) && performance.now();
+      const storage = observed(memory(), (name) => name === "items" && slowly());
+      const spinning = `cell App { memory { log: List [persistent] } on spin() { while true { let x = ${operation} } } }`;
+      const app = await open(spinning, { deadline: 30_000, storage, host: { now: slowly } });
+      const start = performance.now();
+      await expect(app.call("spin")).rejects.toMatchObject({ kind: "deadline" });
+      expect(performance.now() - start).toBeLessThanOrEqual(41_000);
+    },
+  );
 
   test("aborts what is waited for, and the handler never resumes", async () => {
     const printed: string[] = [];

@@ -2,9 +2,11 @@
  * Builds one JavaScript function. Each expression is lowered to statements that leave its value in an
  * operand, because `return`, `break` and `continue` may stand inside Soma's expressions.
  */
+
 import type { Body, Handler, Local, Span } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Engine } from "../engine/engine";
+import { OPERATION_FUEL } from "../engine/meter";
 import { raise } from "../errors";
 import { Float, type Value } from "../values/value";
 import type { Facts } from "./analysis/facts";
@@ -165,5 +167,11 @@ export class Writer {
   spendFuel(): void {
     const { meter } = this.engine;
     if (meter.deadline !== undefined) this.emit(js`if (--${meter}.fuel < 0) ${meter}.refuel();`);
+  }
+
+  /** Brings that look nearer, ahead of an operation that may be slow. */
+  chargeOperation(): void {
+    const { meter } = this.engine;
+    if (meter.deadline !== undefined) this.emit(js`${meter}.fuel -= ${OPERATION_FUEL};`);
   }
 }

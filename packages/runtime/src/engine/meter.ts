@@ -2,8 +2,11 @@
 import { type Location, locate, type Span } from "@soma/lang";
 import { FatalError } from "../errors";
 
-/** Loop iterations and calls between two looks at the clock. One of them may be a slow builtin. */
+/** Loop iterations and calls between two looks at the clock. */
 const FUEL = 1000;
+
+/** What a builtin or a slot access counts as, since one may work through millions of items. */
+export const OPERATION_FUEL = 100;
 
 export class Meter {
   /** The place of the latest operation that could raise, as an index into `sites`. */

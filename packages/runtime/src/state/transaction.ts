@@ -15,14 +15,17 @@ export class Transaction {
   /** How many of the open savepoints the storages know of. Most `try`s never write. */
   #made = 0;
   readonly #afterCommit: (() => void)[] = [];
+  /** What ended this transaction. SQLite may have rolled it back, and would then commit each later write by itself. */
+  #failure: StorageFailure | undefined;
 
   constructor(readonly durable: Storage) {}
 
   async begin(): Promise<void> {
+    this.#failure = undefined;
     try {
       await this.durable.begin();
     } catch (error) {
-      throw lost(error);
+      throw this.#lost(error);
     }
     await this.transient.begin();
     this.#marks.length = 0;
@@ -77,21 +80,23 @@ export class Transaction {
 
   /** For reads and transaction control. Carrying on after one fails could act on data that is not there. */
   essential<Result>(operation: () => Result): Result {
+    if (this.#failure) throw this.#failure;
     try {
       return operation();
     } catch (error) {
-      throw lost(error);
+      throw this.#lost(error);
     }
   }
 
   /** A refused write can be caught, as long as the transaction survived it. */
   write(operation: () => void): void {
     this.assertWritable();
+    if (this.#failure) throw this.#failure;
     for (; this.#made < this.depth; this.#made++) this.#onBoth((storage) => storage.savepoint(this.#made));
     try {
       operation();
     } catch (error) {
-      if (isHostOverflow(error) || !this.durable.inTransaction) throw lost(error);
+      if (isHostOverflow(error) || !this.durable.inTransaction) throw this.#lost(error);
       throw new SomaError("storage", `storage refused a write: ${messageOf(error)}`, { cause: error });
     }
   }
@@ -110,12 +115,12 @@ export class Transaction {
     this.essential(() => operation(this.durable));
     operation(this.transient);
   }
-}
 
-function lost(error: unknown): unknown {
-  return isHostOverflow(error)
-    ? error
-    : new StorageFailure("storage", `storage failed: ${messageOf(error)}`, { cause: error });
+  #lost(error: unknown): unknown {
+    if (isHostOverflow(error)) return error;
+    this.#failure ??= new StorageFailure("storage", `storage failed: ${messageOf(error)}`, { cause: error });
+    return this.#failure;
+  }
 }
 
 function messageOf(error: unknown): string {

@@ -82,6 +82,7 @@ soma
   .option("-p, --port <number>", "0 picks a free one", "8080")
   .option("--host <address>", "the address to bind", "127.0.0.1")
   .option("-w, --watch", "restart when the source changes, once it passes the check")
+  .option("--grace <seconds>", "how long to finish what is under way after SIGINT or SIGTERM", "10")
   .option("--verbose", "log arguments and answers too")
   .option("--no-schedule", "leave ticks and hordes to another server")
   .option("--allow-dirty-data", "start even if the stored data breaks a `prove` rule")

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { somaServe } from "./serving";
-import { folder, soma } from "./soma";
+import { folder, isInstalled, soma } from "./soma";
 
 const counter = (...more: string[]) => `cell App {
   memory { counts: Map<String, Int> [persistent] }
@@ -61,6 +61,16 @@ describe("shutting down", () => {
     expect([await stop("SIGTERM"), (await answer).status]).toEqual([0, 200]);
   });
 
+  test("after the grace it exits all the same, and rolls it back", async () => {
+    const project = waiting(25_000);
+    const { post, printed, stop, output } = await somaServe(project, ["--grace", "0.05"]);
+    const answer = post("/wait").catch(() => "none");
+    await printed("stdout", /waiting/);
+    expect([await stop("SIGTERM"), await answer]).toEqual([0, "none"]);
+    expect(output.stderr).toContain("stopping now");
+    expect(soma(project, ["run", "count", "w"]).stdout).toBe("0\n");
+  });
+
   test("a second signal rolls it back", async () => {
     const project = waiting(25_000);
     const { post, printed, stop } = await somaServe(project);
@@ -83,6 +93,7 @@ describe("refusing to start", () => {
     ["half of TLS", settings('tls_cert = "cert.pem"'), [], 1, "both tls_cert and tls_key"],
     ["a missing certificate", settings('tls_cert = "c.pem"\ntls_key = "k.pem"'), [], 1, "c.pem"],
     ["a port that is none", settings(""), ["--port", "70000"], 2, "0 to 65535"],
+    ["a grace that is none", settings(""), ["--grace", "10s"], 2, "--grace takes seconds"],
     ["an empty address", settings(""), ["--host", ""], 2, "--host"],
   ])("%s", (_, files, args, status, message) => {
     const result = soma(folder(files), ["serve", "--port", "0", ...args]);
@@ -118,7 +129,7 @@ test("data that breaks an invariant is warned of, and served", async () => {
   expect((await post("/count/a")).json).toEqual({ result: 1 });
 });
 
-test("TLS and the token come from soma.toml", async () => {
+test.runIf(isInstalled("openssl", "the test of TLS"))("TLS and the token come from soma.toml", async () => {
   const manifest = '[serve]\ntls_cert = "cert.pem"\ntls_key = "key.pem"\ntoken_env = "APP_TOKEN"';
   const project = folder({ "app.cell": counter(), "soma.toml": manifest });
   const request =

@@ -9,8 +9,10 @@ export async function somaServe(
   args: string[] = [],
   env: NodeJS.ProcessEnv = {},
   program = [SOMA, "serve"],
+  shellSetUp = "",
 ) {
-  const child = spawn(process.execPath, [...program, "--port", "0", ...args], {
+  const command = [process.execPath, ...program, "--port", "0", ...args];
+  const child = spawn("sh", ["-c", `${shellSetUp}\nexec "$@"`, "sh", ...command], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
   });
@@ -42,7 +44,7 @@ export async function somaServe(
     const response = await fetch(url + path, { method: "POST", ...init });
     return { status: response.status, json: JSON.parse(await response.text()) };
   }
-  return { url, output, printed, post, stop };
+  return { url, child, output, printed, post, stop };
 }
 
 export type Serving = Awaited<ReturnType<typeof somaServe>>;

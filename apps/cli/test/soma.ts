@@ -8,6 +8,13 @@ import { onTestFinished } from "vitest";
 
 export const SOMA = fileURLToPath(new URL("../dist/soma.js", import.meta.url));
 
+/** Whether a program is on PATH. If not, it says what is skipped; `.ci/run` installs every such program. */
+export function isInstalled(program: string, skipped: string) {
+  const isFound = spawnSync(program, ["--help"], { stdio: "ignore" }).error === undefined;
+  if (!isFound) process.stderr.write(`\nSkipped ${skipped}: there is no \`${program}\` on PATH.\n`);
+  return isFound;
+}
+
 /** A folder holding `files`, removed when the test ends. */
 export function folder(files: Record<string, string | Uint8Array> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "soma-")));

@@ -25,6 +25,10 @@ export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isSer
   readonly loopback?: boolean | undefined;
   /** How many invocations may wait for the lock before more are answered 503. The default is 10,000. */
   readonly maxWaiting?: number | undefined;
+  /** Likewise, how many bytes the bodies and frames that await an answer may have in all. The default is 128 MiB. */
+  readonly maxWaitingBytes?: number | undefined;
+  /** Milliseconds after which an idle event stream gets a comment. The default is 15 seconds. */
+  readonly keepalive?: number | undefined;
 }
 
 export type Observer = (request: FinishedRequest) => void;
@@ -36,6 +40,7 @@ export interface Call {
 }
 
 const MAX_WAITING = 10_000;
+const MAX_WAITING_BYTES = 128 * 2 ** 20;
 
 export class Service {
   readonly program: Program;
@@ -45,6 +50,7 @@ export class Service {
   readonly failures: Failures;
   readonly #observers: Observer[] = [];
   readonly #closers: (() => unknown)[] = [];
+  #waitingBytes = 0;
 
   constructor(
     readonly runtime: HostedRuntime,
@@ -80,9 +86,24 @@ export class Service {
   /** Refuses a call that would only lengthen a queue that is already too long. */
   admit(): void {
     const { maxWaiting = MAX_WAITING } = this.options;
-    if (this.runtime.waiting < maxWaiting) return;
-    throw new Refused(503, "overloaded", `${maxWaiting} requests are waiting already; try again shortly`, [
-      ["Retry-After", "1"],
-    ]);
+    if (this.runtime.waiting >= maxWaiting) throw overloaded(`${maxWaiting} requests`);
   }
+
+  /** Starts a call whose arguments came in so many bytes, unless too much is waiting. One call alone may be any size. */
+  enqueue<Result>(bytes: number, start: () => Promise<Result>): Promise<Result> {
+    this.admit();
+    if (bytes === 0) return start();
+    const { maxWaitingBytes = MAX_WAITING_BYTES } = this.options;
+    const held = this.#waitingBytes;
+    if (held > 0 && held + bytes > maxWaitingBytes) throw overloaded(`${held} bytes of requests`);
+    const result = start();
+    this.#waitingBytes += bytes;
+    return result.finally(() => {
+      this.#waitingBytes -= bytes;
+    });
+  }
+}
+
+function overloaded(what: string): Refused {
+  return new Refused(503, "overloaded", `${what} are waiting already; try again shortly`, [["Retry-After", "1"]]);
 }

@@ -72,6 +72,17 @@ test("past the limit of waiting requests, more are turned away", async () => {
   expect((await post("/count")).json).toEqual({ result: 3 });
 });
 
+test("so are bodies, past the limit of waiting bytes, until those are answered", async () => {
+  const { host, asleep, wake } = heldSleep();
+  const source = cell("on keep(body: String) { sleep(1) return len(body) }");
+  const { post } = await served(source, { host, maxWaitingBytes: 10 });
+  const first = post("/keep", "over the limit, but alone");
+  await asleep;
+  expect(await post("/keep", "x")).toMatchObject({ status: 503, json: { kind: "overloaded" } });
+  wake();
+  expect([(await first).json, (await post("/keep", "x")).json]).toEqual([{ result: 25 }, { result: 1 }]);
+});
+
 test("a failed commit is a 500 that keeps its cause for the log", async () => {
   const storage = memory();
   const { post, lines } = await served(APP, { storage });

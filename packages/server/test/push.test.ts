@@ -63,6 +63,16 @@ describe("server-sent events", () => {
     await new Promise((resolve) => stalled.resume().once("close", resolve));
   });
 
+  test("an idle stream gets comments, and events still arrive between them", async () => {
+    const { url, post } = await served(APP, { keepalive: 1 });
+    const { next } = await eventStream(`${url}/everything`);
+    expect([await next(), await next(), await next()]).toEqual([CONNECTED, ": keepalive", ": keepalive"]);
+    await post("/say/a/hi");
+    let event = await next();
+    while (event === ": keepalive") event = await next();
+    expect([event, await next()]).toEqual(['event: a\ndata: "hi"', ": keepalive"]);
+  });
+
   test("HEAD ends at once, and so does a stream when the server closes", async () => {
     const { url, send, close } = await served(APP);
     expect((await send("HEAD", "/everything")).status).toBe(200);

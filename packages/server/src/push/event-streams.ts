@@ -34,7 +34,10 @@ export class EventStreams {
     }
     const backlog = this.#backlogOf(response, request.ip);
     backlog.send(frameOf({ name: "connected", json: '{"status":"connected"}' }));
-    const keepalive = setInterval(() => backlog.send(": keepalive\n\n"), KEEPALIVE_MS);
+    const keepalive = setInterval(
+      () => backlog.send(": keepalive\n\n"),
+      this.service.options.keepalive ?? KEEPALIVE_MS,
+    );
     const unsubscribe = this.service.runtime.subscribe((event) => {
       if (streams.length === 0 ? event.origin !== "publish" : !streams.includes(event.name)) return;
       backlog.send(frameOf(event));

@@ -76,13 +76,9 @@ export class WebSockets {
     try {
       if (this.#isClosing) throw new Refused(503, "shutting_down", "the server is shutting down");
       if (text === undefined) throw new Refused(400, "type", "only text frames are taken, and this one is binary");
-      service.admit();
       exchange.arguments = completeArguments(handler, [textOf({ text, looks: "json" })]);
-      const reply = await service.runtime.invoke({
-        body: handler.body,
-        arguments: exchange.arguments,
-        present: frameFor,
-      });
+      const job = { body: handler.body, arguments: exchange.arguments, present: frameFor };
+      const reply = await service.enqueue(Buffer.byteLength(text), () => service.runtime.invoke(job));
       if (reply !== undefined) backlog.send(reply);
       exchange.finish(200, reply);
     } catch (error) {

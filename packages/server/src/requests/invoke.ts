@@ -9,10 +9,12 @@ const LONGEST_KEY = 255;
 
 /** The answer is made before the commit, so that a value which cannot be sent stores nothing. */
 export function invokeFor(request: FastifyRequest, call: Call, service: Service): Promise<Answer> {
-  service.admit();
   const key = request.headers["idempotency-key"];
-  if (typeof key === "string") return invokeOnce(key, request, call, service);
-  return service.runtime.invoke({ body: call.handler.body, arguments: call.arguments, present: answerFor });
+  return service.enqueue(request.body instanceof Buffer ? request.body.length : 0, () =>
+    typeof key === "string"
+      ? invokeOnce(key, request, call, service)
+      : service.runtime.invoke({ body: call.handler.body, arguments: call.arguments, present: answerFor }),
+  );
 }
 
 async function invokeOnce(key: string, request: FastifyRequest, call: Call, service: Service): Promise<Answer> {

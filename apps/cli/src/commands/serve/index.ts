@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { type Program, printable } from "@soma/lang";
 import type { Models } from "@soma/runtime";
-import { type Server, StartError, serve as startServer } from "@soma/server";
+import { type ServeOptions, type Server, StartError, serve as startServer } from "@soma/server";
 import type { Finding } from "@soma/verify";
 import { Exit, type ExitCode } from "../../exit";
 import { loadValid, soleEntryAt } from "../../load";
@@ -15,6 +15,7 @@ import { WatchedSource } from "./watch";
 export interface ServeFlags {
   port: string;
   host: string;
+  grace: string;
   watch?: boolean;
   verbose?: boolean;
   schedule: boolean;
@@ -22,23 +23,23 @@ export interface ServeFlags {
   json?: boolean;
 }
 
-const GRACE_MS = 10_000;
+const LONGEST_GRACE_SECONDS = 86_400;
 
 export async function serve(path: string | undefined, flags: ServeFlags): Promise<ExitCode> {
-  const port = portOf(flags.port);
+  const [port, grace] = [portOf(flags.port), graceOf(flags.grace)];
   // Node takes an empty address, as from an unset variable, to mean all of them.
   if (flags.host.trim() === "") throw new Refusal("--host needs an address, such as 127.0.0.1.", Exit.refused);
   const entry = soleEntryAt(path);
   const source = flags.watch ? new WatchedSource(entry) : undefined;
   const program = loadValid(entry);
   const log = stderrLog(flags.json === true);
-  const stopping = stopSignal(log);
-  let server: Server | undefined = await start(program, port, flags, log);
+  const stopping = stopSignal(log, grace);
+  let server: Server | undefined = await start(program, { port, grace }, flags, log);
   if (source) {
     const chosenPort = server.port;
     for await (const changed of source.versions(stopping.signal, log)) {
       await server?.close();
-      server = await start(changed, chosenPort, flags, log).catch((error: unknown) => {
+      server = await start(changed, { port: chosenPort, grace }, flags, log).catch((error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
         return void log.error({}, `not serving until the next change: ${error.message}`);
       });
@@ -54,17 +55,26 @@ function portOf(text: string): number {
   throw new Refusal(`--port takes a number from 0 to 65535, not \`${text}\`.`, Exit.refused);
 }
 
-async function start(program: Program, port: number, flags: ServeFlags, log: BufferedLog): Promise<Server> {
+/** In milliseconds. */
+function graceOf(seconds: string): number {
+  if (/^\d+(\.\d+)?$/.test(seconds) && Number(seconds) <= LONGEST_GRACE_SECONDS) return 1000 * Number(seconds);
+  throw new Refusal(`--grace takes seconds from 0 to ${LONGEST_GRACE_SECONDS}, not \`${seconds}\`.`, Exit.refused);
+}
+
+async function start(
+  program: Program,
+  { port, grace }: ServeOptions,
+  flags: ServeFlags,
+  log: BufferedLog,
+): Promise<Server> {
   const { tokenEnv } = program.manifest.serve;
   const token = tokenEnv === undefined ? undefined : process.env[tokenEnv];
   const { host: address, verbose, schedule, allowDirtyData } = flags;
   const note = (message: string): void => log.info({}, printable(message));
-  const host = hostFor({ json: false, mayAsk: false }, note);
-  // With --json, each line of either stream is JSON, so what the program prints becomes an entry of the log.
-  if (flags.json) host.write = (text): void => log.info({ printed: true }, text.trimEnd());
+  const host = { ...hostFor({ json: false, mayAsk: false }, note), write: log.print };
   const mocks = new Set<string>();
   const models = notingMocks(await modelsFor(program, note), mocks);
-  const options = { port, address, token, log, host, models, verbose, schedule, allowDirtyData };
+  const options = { port, grace, address, token, log, host, models, verbose, schedule, allowDirtyData };
   const findings = async (): Promise<readonly Finding[]> => (await import("./findings")).findingsOf(program);
   try {
     const server = await startServer(program, { ...options, dataDirectory: program.directory, findings });
@@ -91,7 +101,7 @@ function notingMocks(models: Models | undefined, mocks: Set<string>): Models | u
 }
 
 /** What has not committed when the process exits is rolled back, and has had no answer, so exiting is always safe. */
-function stopSignal(log: BufferedLog): { signal: AbortSignal; promise: Promise<unknown> } {
+function stopSignal(log: BufferedLog, grace: number): { signal: AbortSignal; promise: Promise<unknown> } {
   const stop = new AbortController();
   const giveUp = (): never => {
     log.warn({}, "stopping now; requests still under way are rolled back");
@@ -101,7 +111,7 @@ function stopSignal(log: BufferedLog): { signal: AbortSignal; promise: Promise<u
     process.on(name, () => {
       if (stop.signal.aborted) giveUp();
       log.info({ signal: name }, `${name}: finishing what is under way`);
-      setTimeout(giveUp, GRACE_MS).unref();
+      setTimeout(giveUp, grace).unref();
       stop.abort();
     });
   }

@@ -1,16 +1,22 @@
 /** A server's log on standard error: plain lines, or pino's JSON. */
 import type { Log } from "@soma/server";
 import { pino } from "pino";
+import { outletTo } from "./outlet";
 
 export interface BufferedLog extends Log {
   flush(): void;
+  /** Takes what the program prints. */
+  readonly print: (text: string) => void;
 }
 
 /** The entries of one turn of the event loop are written together, since a write costs more than a small request. */
 export function stderrLog(json: boolean): BufferedLog {
+  const noteGap = (characters: number): void =>
+    log.warn({ characters }, `dropped ${characters} characters of output, since nothing was reading it`);
+  const [toStdout, toStderr] = [outletTo(process.stdout, noteGap), outletTo(process.stderr, noteGap)];
   let pending = "";
   const flush = (): void => {
-    if (pending !== "") process.stderr.write(pending);
+    if (pending !== "") toStderr(pending);
     pending = "";
   };
   const write = (text: string): void => {
@@ -18,14 +24,17 @@ export function stderrLog(json: boolean): BufferedLog {
     pending += text;
   };
   process.on("exit", flush);
-  // A service outlives the reader of its log.
-  process.stderr.on("error", () => undefined);
-  if (json) return Object.assign(jsonLog(write), { flush });
+  const log = json ? jsonLog(write) : plainLog(write);
+  // With --json, each line of either stream is JSON, so what the program prints becomes an entry of the log.
+  const print = json ? (text: string): void => log.info({ printed: true }, text.trimEnd()) : toStdout;
+  return Object.assign(log, { flush, print });
+}
+
+function plainLog(write: (text: string) => void): Log {
   return {
     info: (_, message) => write(`${message}\n`),
     warn: (_, message) => write(`warning: ${message}\n`),
     error: (_, message) => write(`${message}\n`),
-    flush,
   };
 }
 

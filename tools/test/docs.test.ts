@@ -27,7 +27,7 @@ import { SHOP } from "../../test-repos/shop";
 import { anchorOf } from "../docs/markdown";
 import { GENERATED_PAGES } from "../docs/pages";
 import { ROOT, SOMA } from "../workspace";
-import { type Block, blocksOf, folder, read, soma } from "./support";
+import { type Block, blocksOf, folder, isInstalled, read, soma } from "./support";
 
 const PAGES = [
   "README.md",
@@ -109,7 +109,9 @@ function deadLinks(page: string): string[] {
   });
 }
 
-test.each(PAGES.filter((page) => !(page in GENERATED_PAGES)))("%s does what it shows", (page) => {
+test.for(PAGES.filter((page) => !(page in GENERATED_PAGES)))("%s does what it shows", (page, { skip }) => {
+  const usesCurl = blocksOf(read(page)).some(({ marks, text }) => marks.has("run") && text.includes("$ curl "));
+  skip(usesCurl && !isInstalled("curl", `the commands of ${page}`));
   expect(play(read(page)).join("\n\n")).toBe("");
 });
 

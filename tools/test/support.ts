@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../workspace";
 
-export { folder, soma } from "../../apps/cli/test/soma";
+export { folder, isInstalled, soma } from "../../apps/cli/test/soma";
 
 export function read(path: string) {
   return readFileSync(join(ROOT, path), "utf8");

@@ -1,5 +1,4 @@
 /** examples/bank under `soma serve`, logging to a file, against hand-written Fastify that logs nothing. */
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Running, startServer } from "../../servers";
@@ -29,12 +28,17 @@ export function benchHttpMemory(): Promise<void> {
     const sizes: number[] = [];
     for (let tenth = 0; tenth < 10; tenth++) {
       await sendLoad(server.url, [...READS, ...READS, ...TRANSFERS, ...READS, ...READS], 100_000);
-      sizes.push(1024 * Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)], { encoding: "utf8" })));
+      sizes.push(await residentBytesOf(server));
     }
     const growth = Math.max(...sizes.slice(-2)) / Math.max(...sizes.slice(2, 4));
     const detail = `after each 100,000: ${sizes.map(megabytes).join(", ")}`;
     report("memory over a million requests", detail, `${growth.toFixed(2)}×`, "1.1×", growth <= 1.1);
   });
+}
+
+async function residentBytesOf({ url }: Running): Promise<number> {
+  const metrics = await (await fetch(`${url}/__soma/metrics`)).text();
+  return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]);
 }
 
 function somaBank(): Promise<Running> {

@@ -33,17 +33,17 @@ const BY_CODE = { code: "it.skip($$$)" };
 /** `programs` is the folder in which npm linked them. */
 export async function useCommandLine(shell: Shell, programs: string): Promise<void> {
   const project = provenProject(shell.withPrograms(programs));
-  project.run(["soma", "run", "deposit", "ana", "30"], { prints: /^30\n$/ });
+  project.run(["soma", "run", "open", "Jammed"], { prints: /^1\n$/ });
   project.run(["soma", "run", "digits", "r2d2"], { prints: /^2\n$/ });
-  await depositOverHttp(project, [join(programs, "soma"), "serve"], 42);
-  await depositOverHttp(project, [join(programs, "soma-serve")], 54);
+  await openOverHttp(project, [join(programs, "soma"), "serve"], 2);
+  await openOverHttp(project, [join(programs, "soma-serve")], 3);
   useConcerns(project);
   gate(project, BY_CODE, { exit: 1, prints: /red/ });
 }
 
 export function useWithoutOptionals(shell: Shell, programs: string): void {
   const project = provenProject(shell.withPrograms(programs));
-  project.run(["soma", "run", "deposit", "ana", "30"], { exit: 1, prints: /^error.*needs the package better-sqlite3/ });
+  project.run(["soma", "run", "open", "Jammed"], { exit: 1, prints: /^error.*needs the package better-sqlite3/ });
   useConcerns(project);
   gate(project, BY_CODE, { exit: 2, prints: /without the binary of @ast-grep\/napi/ });
 }
@@ -59,18 +59,18 @@ function provenProject(shell: Shell): Shell {
   return project;
 }
 
-/** The balance shows that the server reads what was stored before it started. */
-async function depositOverHttp(project: Shell, command: readonly string[], balance: number): Promise<void> {
+/** The ticket's number shows that the server reads what was stored before it started. */
+async function openOverHttp(project: Shell, command: readonly string[], ticket: number): Promise<void> {
   const server = await startServer([...command, "--port", "0"], project.folder, "serve.log");
   try {
-    const response = await fetch(`${server.url}/deposit`, {
+    const response = await fetch(`${server.url}/open`, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ who: "ana", cents: 12 }),
+      body: JSON.stringify({ title: "On fire" }),
     });
     const text = await response.text();
-    if (JSON.parse(text).result !== balance) throw new StepFailed(`the server should answer ${balance}, not ${text}`);
-    passed(`${command.join(" ")}, and POST /deposit`);
+    if (JSON.parse(text).result !== ticket) throw new StepFailed(`the server should answer ${ticket}, not ${text}`);
+    passed(`${command.join(" ")}, and POST /open`);
   } finally {
     await server.stop("SIGTERM");
   }

@@ -29,7 +29,7 @@ export class RuleBook {
   past: Snapshot | undefined;
   /** The commit being watched, if the step that is running has one. */
   watch: Watch | undefined;
-  /** For the jobs that have no `watchStep` of their own, such as a horde's. */
+  /** For every job that has no `watchStep` of its own. A replay sets it. */
   watchEveryStep: ((entry: Body) => () => void) | undefined;
   /** The handlers that some rule excepts. */
   readonly excepted: ReadonlySet<Handler>;

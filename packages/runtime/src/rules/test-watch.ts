@@ -8,12 +8,11 @@ import { Watch } from "./watch";
 export function watchTestRule(engine: Engine, body: Body): Job<unknown>["watchStep"] {
   const { rules, program } = engine;
   let paused: { readonly watch: Watch | undefined } | undefined;
-  // Voters and a horde's tasks commit by themselves, while the test waits.
+  // Voters commit by themselves, while the test waits.
   const watchApart = (entry: Body): (() => void) => {
     const watch = new Watch(engine, entry, program.rules);
     return () => watch.enforce();
   };
-  rules.watchEveryStep = watchApart;
   return (entry) => {
     if (entry !== body) return watchApart(entry);
     if (paused) rules.watch = paused.watch;

@@ -157,6 +157,11 @@ describe("a try", () => {
     await expectFailed(storing("", 'let n = 1\n let _ = try { n = -1\n fail("no")\n n = 1 }\n a.set("k", n)'));
   });
 
+  test("can fail right after an inner one has assigned", () =>
+    expectNoProof(
+      storing("k: String", 'let n = 1\n let _ = try { let _ = try { n = -1 }\n b.set(k, 1)\n n = 1 }\n a.set("k", n)'),
+    ));
+
   test("commits on return, and so does an error-shaped result", async () => {
     await expectFailed(conserving('on f(k: String) { let _ = try { _add(k, 1)\n return 1 }\n fail("no") }'));
     await expectFailed(conserving('on f(k: String) { _add(k, 1)\n return map("error", "no") }'));
@@ -256,6 +261,14 @@ describe("an invariant is a check on writes", () => {
       source("value < 9 || (a == () && b != ())")
         .replace('a.set("k", b.get(k))', 'a.set("j", b.get(k))\n a.set("k", 1)')
         .replace('(a.get("k") ?? 0) < 9', "forall k: (b.get(k) ?? 0) < 9"),
+    ));
+  test("a return inside it does not leave the handler", () =>
+    expectProven(
+      app(
+        [A, B, "invariant if b > 0 { return true } else { false }"],
+        rule("forall k: a.has(k) == b.has(k)"),
+        "on f(k: String) { a.set(k, 1)\n b.set(k, 1) }",
+      ),
     ));
   test("and never at an absent key", () =>
     expectFailed(app([A, B, "invariant b > 0"], NATURAL, "on f(k: String) { a.set(k, (b.get(k) ?? 0) - 1) }")));

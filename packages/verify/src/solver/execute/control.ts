@@ -26,13 +26,13 @@ export function attempt(work: () => Term, run: Run): Term {
   const { tries } = run.context;
   const { savepoints, frames, store } = run.state;
   const failures: Arrival[] = [];
-  run.update({ savepoints: [...savepoints.slice(0, tries), store] });
-  const value = run.within({ failures, tries: tries + 1 }, () => {
+  run.update({ savepoints: [...savepoints.slice(0, tries.length), store] });
+  const value = run.within({ tries: [...tries, failures] }, () => {
     run.mayFail();
     return work();
   });
   const [first, ...others] = failures.map(({ state, value: kind }) => ({
-    state: { ...state, store: state.savepoints[tries] as Store, frames: state.frames.slice(0, frames.length) },
+    state: { ...state, store: state.savepoints[tries.length] as Store, frames: state.frames.slice(0, frames.length) },
     value: kind,
   }));
   const success = record({ value, error: UNIT }, run);

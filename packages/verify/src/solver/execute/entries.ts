@@ -80,7 +80,7 @@ function peerEvents({ manifest, emits, handlersByName }: Program): (readonly Han
 export function enter({ handler, body, span, isTask, followers }: Entry, args: readonly Term[], run: Run): void {
   const router = handler && isRouter(handler) ? handler : undefined;
   run.update({ before: run.state.store, called: new Map(), savepoints: [] });
-  run.within({ router, isTask, stack: [], failures: undefined, tries: 0 }, () => {
+  run.within({ router, isTask, stack: [], tries: [] }, () => {
     if (handler) callHandler(handler, args, span, run);
     else runBody(body, new Map(), run);
     for (const follower of followers) {

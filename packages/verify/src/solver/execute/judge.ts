@@ -7,7 +7,7 @@ import { runBody } from "./calls";
 import type { Proposal } from "./gate";
 import { isTrue } from "./operators";
 import type { Run } from "./run";
-import type { State } from "./state";
+import type { Arrival, State } from "./state";
 
 export interface Case {
   readonly state: State;
@@ -22,7 +22,9 @@ export function judge(work: () => Term, { state, proposal, accepts = isTrue }: C
   const { gaps, preferences } = run.journal;
   const [firstGap, firstPreference] = [gaps.length, preferences.length];
   run.state = { ...state, when: true, frames: [new Map()], savepoints: [] };
-  const result = run.within({ isJudging: true, failures: undefined, tries: 0, proposal, isTask: false }, work);
+  const returns: Arrival[] = [];
+  const context = { isJudging: true, tries: [], returns, loop: undefined, proposal, isTask: false };
+  const result = run.gather(returns, run.within(context, work));
   const holds = and(run.state.when, accepts(result));
   run.state = outer;
   // They were noted as if the run were sure to get here.

@@ -35,9 +35,8 @@ export interface Context {
   readonly stack: readonly Body[];
   readonly returns: Arrival[];
   readonly loop: { readonly breaks: Arrival[]; readonly continues: Arrival[] } | undefined;
-  /** The failures of the innermost `try`, each with its kind, and how many are open. */
-  readonly failures: Arrival[] | undefined;
-  readonly tries: number;
+  /** For each open `try`, outermost first, its failures with their kinds. */
+  readonly tries: readonly Arrival[][];
   /** Set while a guard, an invariant or a rule is evaluated. */
   readonly isJudging: boolean;
   readonly proposal: Proposal | undefined;
@@ -61,8 +60,7 @@ export class Run {
     stack: [],
     returns: [],
     loop: undefined,
-    failures: undefined,
-    tries: 0,
+    tries: [],
     isJudging: false,
     proposal: undefined,
   };
@@ -134,7 +132,7 @@ export class Run {
 
   /** Outside any `try` the step is undone, and nothing more needs to be known of it. */
   raise(condition: Term, kind: string | Term = "type"): void {
-    this.leave(this.context.failures, condition, typeof kind === "string" ? this.text(kind) : kind);
+    this.leave(this.context.tries.at(-1), condition, typeof kind === "string" ? this.text(kind) : kind);
   }
 
   /** For an operation that may or may not raise. */
@@ -144,10 +142,11 @@ export class Run {
 
   /**
    * Any operation can fail, for its key, its size or the disk. A failure keeps only the variables and the
-   * savepoint, so it is enough to allow one after each change to those.
+   * savepoint, so it is enough to allow one after each change to those. An outer `try` may fail just as soon.
    */
   mayFail(): void {
-    if (this.context.failures && !this.script) this.raise(variable("Bool"), text(variable("Int")));
+    if (this.script) return;
+    for (const failures of this.context.tries) this.leave(failures, variable("Bool"), text(variable("Int")));
   }
 
   /** Goes on from all these ways of getting here, and the current one. */

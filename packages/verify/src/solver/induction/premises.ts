@@ -2,7 +2,7 @@
  * What may be assumed in proving one goal, with no quantifiers: each rule and invariant that bears on the goal is
  * stated at every tuple of the keys that the goal mentions. That is sound, and decidable while arithmetic is linear.
  */
-import { type Invariant, oneLineTextOf, type Rule, type Slot } from "@soma/lang";
+import { allStatesOf, type Invariant, oneLineTextOf, type Rule, type Slot } from "@soma/lang";
 import { isFactAboutStorage } from "../../invariants/storage-facts";
 import { invariantHolds, invariantsOn, keyIn } from "../execute/gate";
 import { placesReadBy } from "../execute/havoc";
@@ -122,7 +122,7 @@ function tuples(keys: readonly Term[], length: number): Term[][] {
   return all;
 }
 
-/** An invariant says nothing of a key that is absent. An instance that has moved is where some edge leads. */
+/** An invariant says nothing of a key that is absent. An instance may be in any state, since an operator can move it. */
 function entryFacts(
   place: Place,
   keys: readonly Term[],
@@ -138,7 +138,7 @@ function entryFacts(
         const value = entryAt(slot, table, key, run.types);
         return invariantHolds({ invariant, target: slot, key: keyIn(slot, key), value, growth: 0n }, state, run);
       });
-  const targets = isSlot(place) ? [] : [...new Set(place.edges.map(({ to }) => run.texts.keyOf(to)))];
+  const targets = isSlot(place) ? [] : [...allStatesOf(place).keys()].map((name) => run.texts.keyOf(name));
   return keys.flatMap((key) => {
     const facts = isSlot(place)
       ? ofSlot(place, key)

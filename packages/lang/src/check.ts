@@ -29,7 +29,14 @@ export function check(entry: string, files: Files): Checked {
   const checking = new Reporter();
   const resolution = resolve(declarations, checking);
   const effects = inferEffects(declarations, resolution.bodies);
-  const program = { ...declarations, ...resolution, effects, directory: project.directory, manifest: project.manifest };
+  const program = {
+    ...declarations,
+    ...resolution,
+    effects,
+    imports: loaded.imports,
+    directory: project.directory,
+    manifest: project.manifest,
+  };
   const isWhole = !loaded.incomplete && loaded.modules.every(({ damage }) => damage.length === 0);
   if (isWhole) runChecks(program, checking);
 

@@ -20,6 +20,7 @@ export type { DiagnosticDefinition, Severity } from "./diagnostics/definition";
 export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";
 export { nearest } from "./diagnostics/nearest";
 export { type Colours, NO_COLOURS, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
+export { breakBefore, type Repair } from "./diagnostics/repairs";
 export { type Diagnostic, type RelatedSpan, Reporter } from "./diagnostics/reporter";
 export { callsUnknownLambda, lambdaArgumentOf } from "./effects/call-graph";
 export { components } from "./effects/components";
@@ -68,6 +69,14 @@ export {
 } from "./model/program";
 export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
-export { type Location, locate, oneLineTextOf, type SourceFile, type Span, textOf } from "./source/source-file";
+export {
+  type Location,
+  lineEndingOf,
+  locate,
+  oneLineTextOf,
+  type SourceFile,
+  type Span,
+  textOf,
+} from "./source/source-file";
 export { RESERVED_WORDS } from "./syntax/lexer/token";
-export { type CodeNode, childrenOf, namesBoundBy, walk } from "./syntax/walk";
+export { type CodeNode, childrenOf, namesBoundBy, subpatternsOf, walk } from "./syntax/walk";

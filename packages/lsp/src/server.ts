@@ -5,6 +5,7 @@ import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Publisher } from "./findings/publisher";
 import { remembering } from "./findings/solver-memory";
+import { answerRequests, PROVIDERS } from "./requests";
 import { Buffers, pathOf } from "./workspace/buffers";
 import { Workspace } from "./workspace/workspace";
 
@@ -17,6 +18,7 @@ export interface ServerOptions extends Pick<VerifyOptions, "solver" | "replay"> 
 }
 
 const CAPABILITIES: lsp.ServerCapabilities = {
+  ...PROVIDERS,
   textDocumentSync: { openClose: true, change: lsp.TextDocumentSyncKind.Incremental, save: true },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
@@ -62,6 +64,7 @@ export function serveEditor(connection: lsp.Connection, { files, version, solver
   documents.onDidSave(filesChanged);
   documents.onDidClose(filesChanged);
   documents.onDidChangeContent(() => publisher.restart());
+  answerRequests(connection, workspace, () => client);
   documents.listen(connection);
   connection.listen();
 }

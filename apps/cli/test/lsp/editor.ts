@@ -116,9 +116,40 @@ export async function startEditor(files: Record<string, string> = {}, options: O
     return (await diagnostics(path)).map(({ code, range }) => `${code}: ${textAt({ uri: uriOf(path), range })}`);
   }
 
+  /** The text of each file that an edit changes, as it would be afterwards. */
+  function applied(edit: lsp.WorkspaceEdit | null | undefined) {
+    const versioned = (edit?.documentChanges ?? []) as lsp.TextDocumentEdit[];
+    const changes = [
+      ...Object.entries(edit?.changes ?? {}),
+      ...versioned.map(({ textDocument, edits }) => [textDocument.uri, edits as lsp.TextEdit[]] as const),
+    ];
+    return Object.fromEntries(
+      changes.map(([uri, edits]) => [pathOf(uri), TextDocument.applyEdits(documentOf(pathOf(uri)), edits)]),
+    );
+  }
+
+  async function hover(path: string, marked: string) {
+    const answer = await connection.sendRequest(lsp.HoverRequest.type, at(path, marked));
+    return (answer?.contents as lsp.MarkupContent | undefined)?.value;
+  }
+
   const rootUri = workspace ? pathToFileURL(root).href : null;
   const greeting = await connection.sendRequest(lsp.InitializeRequest.type, { processId: null, rootUri, capabilities });
   await connection.sendNotification(lsp.InitializedNotification.type, {});
   const session = { root, server, connection, greeting, received, published, until };
-  return { ...session, uriOf, pathOf, documentOf, textAt, at, open, type, close, diagnostics, problems };
+  return {
+    ...session,
+    uriOf,
+    pathOf,
+    documentOf,
+    textAt,
+    at,
+    open,
+    type,
+    close,
+    diagnostics,
+    problems,
+    applied,
+    hover,
+  };
 }

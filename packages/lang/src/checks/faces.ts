@@ -1,4 +1,5 @@
 /** Each face against the handlers of its cell. */
+import { breakBefore, insertion, type Repair, withRemark } from "../diagnostics/repairs";
 import type { Reporter } from "../diagnostics/reporter";
 import type { Cell } from "../model/program";
 import type * as syntax from "../syntax/tree";
@@ -25,7 +26,7 @@ function checkSignature(signature: syntax.Signature, cell: Cell, reporter: Repor
       kind === "await" ? "await-without-handler" : "face-handler-missing",
       span,
       { kind, name, signature: signatureText(signature) },
-      { misspelt: { word: name, candidates: undeclaredHandlers(cell) } },
+      { misspelt: { word: name, candidates: undeclaredHandlers(cell) }, repair: handlerFor(signature, cell) },
     );
   } else if (kind !== "await" && handler.parameters.length !== parameters.length) {
     const [declared, actual] = [counted(parameters.length, "parameter"), handler.parameters.length || "none"];
@@ -36,6 +37,15 @@ function checkSignature(signature: syntax.Signature, cell: Cell, reporter: Repor
       { related: [{ message: "the handler is here", span: handler.name.span }] },
     );
   }
+}
+
+/** After the cell's last section. It raises until somebody writes it. */
+function handlerFor(signature: syntax.Signature, cell: Cell): Repair | undefined {
+  const last = cell.syntax.sections.at(-1)?.span;
+  if (!last) return undefined;
+  const gap = breakBefore(last).replace(/^\r?\n/, "$&$&");
+  const text = `${gap}on ${signatureText(signature)} { fail("unhandled") }`;
+  return insertion(withRemark(last), text, `Add the handler \`${signature.name.text}\``);
 }
 
 /** A handler that the face names elsewhere is not the one that was misspelt. */

@@ -1,4 +1,5 @@
 /** Variant patterns that could never match, and matches that miss a variant. */
+import { breakBefore, insertion, type Repair, withRemark } from "../diagnostics/repairs";
 import type { Reporter } from "../diagnostics/reporter";
 import type { SumType, VariantDefinition } from "../model/program";
 import type * as syntax from "../syntax/tree";
@@ -50,7 +51,8 @@ function reportIncomplete(
   covered: ReadonlySet<VariantDefinition>,
   reporter: Reporter,
 ): void {
-  const shown = type.variants.filter((variant) => !covered.has(variant)).slice(0, MAX_LISTED);
+  const uncovered = type.variants.filter((variant) => !covered.has(variant));
+  const shown = uncovered.slice(0, MAX_LISTED);
   const [first] = shown;
   if (!first) return;
   const missing = listed(
@@ -58,7 +60,15 @@ function reportIncomplete(
     type.variants.length - covered.size,
   );
   const values = { type: type.name, missing, pattern: patternText(first) };
-  reporter.report("match-incomplete", keywordSpan(match, "match"), values);
+  reporter.report("match-incomplete", keywordSpan(match, "match"), values, { repair: armsFor(uncovered, match) });
+}
+
+/** Each new arm raises, so that one which nobody fills in cannot pass for an answer. */
+function armsFor(variants: readonly VariantDefinition[], { arms }: syntax.Match): Repair | undefined {
+  const last = arms.at(-1)?.span;
+  if (!last) return undefined;
+  const text = variants.map((variant) => `${breakBefore(last)}${patternText(variant)} -> fail("unhandled")`).join("");
+  return insertion(withRemark(last), text, "Add the missing arms");
 }
 
 function checkPattern(pattern: syntax.Pattern, program: ResolvedProgram, reporter: Reporter): void {

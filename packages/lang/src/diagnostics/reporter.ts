@@ -4,6 +4,7 @@ import type { Span } from "../source/source-file";
 import { DIAGNOSTICS, type DiagnosticCode } from "./catalog";
 import type { Severity } from "./definition";
 import { nearest } from "./nearest";
+import { type Repair, repairFor, spellingRepair } from "./repairs";
 
 export interface Diagnostic {
   readonly code: DiagnosticCode;
@@ -13,6 +14,8 @@ export interface Diagnostic {
   readonly span: Span;
   /** Other places that explain this one, such as the first of two declarations. */
   readonly related: readonly RelatedSpan[];
+  /** The fix as edits, if a tool can make it. */
+  readonly repair?: Repair;
 }
 
 export interface RelatedSpan {
@@ -32,6 +35,8 @@ export interface ReportOptions {
   readonly related?: readonly RelatedSpan[];
   /** Opens the fix with the candidate closest to the misspelt word. Candidates are read only if it is shown. */
   readonly misspelt?: { readonly word: string; readonly candidates: Iterable<string> };
+  /** For a repair that takes more than the span to work out. A near spelling is preferred to it. */
+  readonly repair?: Repair;
 }
 
 /** Users' text in a message is cut to this many characters; the code frame shows the rest. */
@@ -73,13 +78,22 @@ function describe(
   code: DiagnosticCode,
   span: Span,
   values: Readonly<Record<string, string | number>>,
-  { related = [], misspelt }: ReportOptions,
+  { related = [], misspelt, repair: given }: ReportOptions,
 ): Diagnostic {
   const { severity, message, fix } = DIAGNOSTICS[code];
   const fill = (template: string): string => template.replace(PLACEHOLDER, (_, name) => shorten(String(values[name])));
   const near = misspelt && nearest(misspelt.word, misspelt.candidates);
   const suggestion = near === undefined ? "" : `Did you mean \`${near}\`? `;
-  return { code, severity, message: fill(message), fix: suggestion + fill(fix), span, related };
+  const repair = misspelt && near ? spellingRepair(span, misspelt.word, near) : (given ?? repairFor(code, span));
+  return {
+    code,
+    severity,
+    message: fill(message),
+    fix: suggestion + fill(fix),
+    span,
+    related,
+    ...(repair && { repair }),
+  };
 }
 
 function shorten(text: string): string {

@@ -5,7 +5,7 @@
 import { type Diagnostic, Reporter } from "../diagnostics/reporter";
 import type { Files } from "../project/files";
 import { readSource, startOf } from "../project/read";
-import { BYTE_ORDER_MARK, SourceFile } from "../source/source-file";
+import { BYTE_ORDER_MARK, lineEndingOf, SourceFile } from "../source/source-file";
 import type { Module } from "../syntax/declarations";
 import { parse } from "../syntax/parse";
 import type { Punctuation } from "../syntax/punctuation";
@@ -29,15 +29,15 @@ export function format(path: string, files: Files): Formatted {
 
   const pieces = piecesOf(module, punctuation);
   placeBreaks(pieces);
-  const text = savedLike(module.file.text, print(pieces));
+  const text = savedLike(module.file, print(pieces));
   const changed = text !== module.file.text;
   if (changed) assertSameTree(module, text);
   return { ok: true, text, changed };
 }
 
-function savedLike(original: string, text: string): string {
-  const mark = original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  return mark + (original[original.indexOf("\n") - 1] === "\r" ? text.replaceAll("\n", "\r\n") : text);
+function savedLike(original: SourceFile, text: string): string {
+  const mark = original.text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+  return mark + text.replaceAll("\n", lineEndingOf(original));
 }
 
 /** A fault in the formatter must never reach anybody's program. */

@@ -26,6 +26,8 @@ export interface Program extends Declarations, Resolution {
   /** The folder of `soma.toml`, or without one, of the entry file. */
   readonly directory: string;
   readonly manifest: Manifest;
+  /** The paths of the files that each `use` stands for. */
+  readonly imports: ReadonlyMap<syntax.Use, readonly string[]>;
   /** What running each body may do, through everything it calls. */
   readonly effects: ReadonlyMap<Body, Effects>;
 }

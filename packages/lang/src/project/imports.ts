@@ -12,6 +12,7 @@ const PACKAGE_FOLDERS = [".soma_env/packages", "packages"];
 export interface Loaded {
   /** The entry first, then each import followed by its own. */
   readonly modules: readonly Parsed[];
+  readonly imports: ReadonlyMap<Use, readonly string[]>;
   /** Whether a file is missing, so that any name might have been declared in it. */
   readonly incomplete: boolean;
 }
@@ -20,6 +21,7 @@ export function loadModules(entry: string, project: Project, files: Files, repor
   const modules: Parsed[] = [];
   const loaded = new Set<string>();
   const pending = [entry];
+  const paths = new Map<Use, readonly string[]>();
   let incomplete = false;
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
     if (loaded.has(files.identify(path))) continue;
@@ -32,10 +34,11 @@ export function loadModules(entry: string, project: Project, files: Files, repor
     const parsed = parse(file, reporter);
     modules.push(parsed);
     const imports = parsed.module.uses.map((use) => resolveUse(use, project, files, reporter));
+    for (const [index, use] of parsed.module.uses.entries()) paths.set(use, imports[index] ?? []);
     incomplete ||= imports.includes(undefined);
-    for (const imported of imports.flatMap((paths) => paths ?? []).reverse()) pending.push(imported);
+    for (const imported of imports.flatMap((found) => found ?? []).reverse()) pending.push(imported);
   }
-  return { modules, incomplete };
+  return { modules, imports: paths, incomplete };
 }
 
 /** The files that a `use` stands for, or `undefined` if it is reported. */

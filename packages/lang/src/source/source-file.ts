@@ -54,6 +54,11 @@ export class SourceFile {
   }
 }
 
+/** All lines are taken to end as the first does. */
+export function lineEndingOf({ text }: SourceFile): string {
+  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}
+
 export function textOf(span: Span): string {
   return span.file.text.slice(span.start, span.end);
 }

@@ -1,5 +1,5 @@
 /** What the check and the verifier say about a program, in the protocol's form. */
-import type { Diagnostic, RelatedSpan, Span } from "@soma/lang";
+import type { Diagnostic, RelatedSpan, Repair, Span } from "@soma/lang";
 import type { Finding } from "@soma/verify";
 import * as lsp from "vscode-languageserver";
 import type { Analysis } from "../workspace/analysis";
@@ -11,6 +11,9 @@ import { placeFindings } from "./places";
 export interface Problem {
   readonly span: Span;
   readonly diagnostic: lsp.Diagnostic;
+  /** One of the check may have a repair, and one of the verifier has its finding. */
+  readonly repair?: Repair;
+  readonly finding?: Finding;
 }
 
 export async function problemsOf(analysis: Analysis, buffers: Buffers): Promise<Problem[]> {
@@ -20,6 +23,7 @@ export async function problemsOf(analysis: Analysis, buffers: Buffers): Promise<
     ...[...analysis.diagnostics, ...(report?.errors ?? [])].map((each) => checkProblem(each, buffers)),
     ...placeFindings(shown, analysis).map(({ finding, span }) => ({
       span,
+      finding,
       diagnostic: {
         range: rangeOf(span),
         severity: severityOf(finding),
@@ -32,7 +36,7 @@ export async function problemsOf(analysis: Analysis, buffers: Buffers): Promise<
   ];
 }
 
-function checkProblem({ span, severity, code, message, fix, related }: Diagnostic, buffers: Buffers): Problem {
+function checkProblem({ span, severity, code, message, fix, related, repair }: Diagnostic, buffers: Buffers): Problem {
   const diagnostic = {
     range: rangeOf(span),
     severity: severity === "error" ? lsp.DiagnosticSeverity.Error : lsp.DiagnosticSeverity.Warning,
@@ -41,7 +45,7 @@ function checkProblem({ span, severity, code, message, fix, related }: Diagnosti
     message: `${message}\n${fix}`,
     ...relatedTo(related, buffers),
   };
-  return { span, diagnostic };
+  return { span, diagnostic, repair };
 }
 
 function severityOf({ verdict }: Finding): lsp.DiagnosticSeverity {

@@ -1,9 +1,9 @@
 /** Keeps the editor's diagnostics up to date. Each edit cancels the round that is under way and starts another. */
 import { basename } from "pathe";
 import type * as lsp from "vscode-languageserver";
+import { addTo, distinct } from "../collections";
 import type { Analysis } from "../workspace/analysis";
 import { pathOf } from "../workspace/buffers";
-import { distinct } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
 import { problemsOf } from "./diagnostics";
 
@@ -62,13 +62,7 @@ export class Publisher {
     signal.throwIfAborted();
     const open = buffers.paths.map((path) => buffers.uriOf(path));
     const byUri = new Map<string, lsp.Diagnostic[]>([...this.#marked, ...open].map((uri) => [uri, []]));
-    for (const { span, diagnostic } of problems.flat()) {
-      const uri = buffers.uriOf(span.file.path);
-      byUri
-        .set(uri, byUri.get(uri) ?? [])
-        .get(uri)
-        ?.push(diagnostic);
-    }
+    for (const { span, diagnostic } of problems.flat()) addTo(byUri, buffers.uriOf(span.file.path), diagnostic);
     this.#marked = [...byUri].filter(([, found]) => found.length > 0).map(([uri]) => uri);
     const sent = [...byUri].map(([uri, found]) => {
       const version = buffers.documentAt(pathOf(uri))?.version;

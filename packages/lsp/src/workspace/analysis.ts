@@ -1,6 +1,8 @@
 /** One program as it stands now: checked at once, and verified when somebody asks. */
 import { check, type Diagnostic, type Files, findProjectFiles, type Program, type SourceFile } from "@soma/lang";
 import { type Finding, type Report, type VerifyOptions, verify } from "@soma/verify";
+import { findMentions } from "../names";
+import type { Mentions } from "../names/mentions";
 import { manifestNames } from "./manifest-names";
 import { Snapshot } from "./snapshot";
 
@@ -18,6 +20,7 @@ export class Analysis {
   readonly sources: ReadonlyMap<string, SourceFile>;
   readonly files: Snapshot;
   #verdicts: Promise<Verdicts> | undefined;
+  #mentions: Mentions | undefined;
 
   constructor(
     readonly entry: string,
@@ -30,6 +33,11 @@ export class Analysis {
     const manifest = (named.cells[0] ?? named.states[0])?.span.file;
     const sources = [...this.program.modules.map(({ file }) => file), ...(manifest ? [manifest] : [])];
     this.sources = new Map(sources.map((file) => [files.identify(file.path), file]));
+  }
+
+  get mentions(): Mentions {
+    this.#mentions ??= findMentions(this.program);
+    return this.#mentions;
   }
 
   /** What is known so far; it never waits for the solver. Absent if the program has errors. */
@@ -56,8 +64,9 @@ export class Analysis {
 }
 
 /** Whether it is about a write, the guards of a transition, or a rule: what the run time checks unless it is proven. */
-export function isAboutCheck({ property }: Finding): boolean {
-  return property === "invariant" || property === "guard" || property === "rule";
+export function isAboutCheck({ property, verdict }: Finding): boolean {
+  // A note on a guard is about its edge: that it can never be taken.
+  return property === "invariant" || property === "rule" || (property === "guard" && verdict !== "note");
 }
 
 function isForSolver(finding: Finding): boolean {

@@ -1,8 +1,8 @@
 /** Which programs there are near the open documents, and which files each is made of. */
 import { type Files, findCellFiles, programsAmong } from "@soma/lang";
 import { dirname, join } from "pathe";
+import { distinct } from "../collections";
 import { type Buffers, isManifest } from "./buffers";
-import { distinct } from "./positions";
 
 /** The identities of each program's files, by its entry. */
 export type Layout = ReadonlyMap<string, ReadonlySet<string>>;

@@ -1,5 +1,5 @@
 /** Between spans and the protocol's positions. Both count UTF-16 units; a finding's column counts characters. */
-import type { Location, SourceFile, Span } from "@soma/lang";
+import type { Files, Location, SourceFile, Span } from "@soma/lang";
 import type * as lsp from "vscode-languageserver";
 import type { Buffers } from "./buffers";
 
@@ -27,11 +27,11 @@ export function touches({ start, end }: Span, offset: number): boolean {
   return start <= offset && offset <= end;
 }
 
-/** The same for the same text in every program that holds the file. */
-export function keyOf({ file, start }: Span, buffers: Pick<Buffers, "identify">): string {
-  return `${buffers.identify(file.path)}:${start}`;
-}
-
-export function distinct<Item>(items: readonly Item[], identity: (item: Item) => unknown = JSON.stringify): Item[] {
-  return [...new Map(items.map((item) => [identity(item), item])).values()];
+/** Gives keys that are the same for the same place in every program that holds the file. */
+export function spanKeys(files: Files): (span: Span) => string {
+  const identities = new Map<SourceFile, string>();
+  return ({ file, start }) => {
+    if (!identities.has(file)) identities.set(file, files.identify(file.path));
+    return `${identities.get(file)}:${start}`;
+  };
 }

@@ -1,0 +1,140 @@
+/**
+ * What a rename must change. A name that means several things ties them together: an `emit` its listeners, a guard
+ * its callers' variables, a state in `soma.toml` the machines that have it. All of them are renamed, or none.
+ */
+import { type Files, locate, type Span, textOf } from "@soma/lang";
+import { basename } from "pathe";
+import * as lsp from "vscode-languageserver";
+import { distinct } from "../collections";
+import { identityOf } from "../names";
+import { declarationOf } from "../names/meaning";
+import { type Mention, narrowed } from "../names/mentions";
+import { Analysis } from "../workspace/analysis";
+import { type Cursor, mentionsAt } from "../workspace/cursor";
+import { spanKeys } from "../workspace/positions";
+import type { Workspace } from "../workspace/workspace";
+
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export interface Plan {
+  readonly name: string;
+  readonly edits: readonly Edit[];
+  /** Strings that spell the old name, but may mean something else. */
+  readonly doubtful: readonly Edit[];
+}
+
+/** A program can keep these in a String. */
+const NAMED_IN_STRINGS: ReadonlySet<string> = new Set(["state", "variant", "handler", "cell"]);
+
+export function refusal(message: string): lsp.ResponseError {
+  return new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, message);
+}
+
+export function renameableAt(cursor: Cursor): Mention {
+  const mentions = mentionsAt(cursor);
+  const declared = mentions.find(({ meaning }) => declarationOf(meaning));
+  if (declared) return declared;
+  throw refusal(mentions[0] ? `\`${textOf(mentions[0].span)}\` is part of Soma.` : "There is nothing to rename here.");
+}
+
+export function planRename(cursor: Cursor, newName: string, workspace: Workspace): Plan {
+  const first = renameableAt(cursor);
+  const name = textOf(first.span);
+  if (!/^[A-Za-z_]\w*$/.test(newName)) throw refusal("A name has ASCII letters, digits and `_`, and no digit first.");
+  const keyOf = spanKeys(workspace.buffers);
+  const { analyses, tied } = gather(first, workspace, keyOf);
+  for (const analysis of analyses) refuseErrors(analysis, "Fix the errors first, or a use could be missed");
+  const shared = tied.find(({ meaning }) => !declarationOf(meaning));
+  if (shared) throw refusal(`At ${placeOf(shared.span)}, \`${name}\` may also mean the one that is part of Soma.`);
+
+  const shorthands = new Set(analyses.flatMap(({ mentions }) => mentions.shorthands.map(keyOf)));
+  const spans = distinct(
+    tied.map(({ span }) => span),
+    keyOf,
+  );
+  const edits = spans.map((span) => ({ span, text: shorthands.has(keyOf(span)) ? `${name}: ${newName}` : newName }));
+  const edited = withEdits(edits, workspace.buffers);
+  for (const before of analyses) {
+    const after = new Analysis(before.entry, edited);
+    refuseErrors(after, `With the name \`${newName}\` the program would have an error`);
+    if (resolutionOf(before) !== resolutionOf(after)) {
+      throw refusal(`\`${newName}\` is in use there already, so some name would come to mean something else.`);
+    }
+  }
+  const strings = NAMED_IN_STRINGS.has(first.meaning.kind) ? analyses.flatMap((it) => unclaimedStrings(name, it)) : [];
+  return { name, edits, doubtful: distinct(strings, keyOf).map((span) => ({ span, text: newName })) };
+}
+
+/** Each round takes in the programs that share a file with what has been found. */
+function gather(
+  first: Mention,
+  workspace: Workspace,
+  keyOf: (span: Span) => string,
+): { analyses: Analysis[]; tied: Mention[] } {
+  const name = textOf(first.span);
+  for (let paths = new Set([first.span.file.path]); ; ) {
+    const analyses = workspace.holding(...paths);
+    const namesakes = analyses.flatMap(({ mentions }) => mentions.all.filter(({ span }) => textOf(span) === name));
+    const tied = tiedTo(first, namesakes, keyOf);
+    const reached = new Set([...paths, ...tied.map(({ span }) => span.file.path)]);
+    if (reached.size === paths.size) return { analyses, tied };
+    paths = reached;
+  }
+}
+
+function tiedTo(first: Mention, namesakes: readonly Mention[], keyOf: (span: Span) => string): Mention[] {
+  const links = (mention: Mention): string[] => [keyOf(mention.span), identityOf(mention, keyOf)];
+  for (let known = new Set(links(first)); ; ) {
+    const tied = namesakes.filter((mention) => links(mention).some((link) => known.has(link)));
+    const reached = new Set([...known, ...tied.flatMap(links)]);
+    if (reached.size === known.size) return tied;
+    known = reached;
+  }
+}
+
+function refuseErrors({ diagnostics }: Analysis, reason: string): void {
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  if (error) throw refusal(`${reason}: ${error.message}, at ${placeOf(error.span)}.`);
+}
+
+export function placeOf(span: Span): string {
+  const { file, line } = locate(span);
+  return `${basename(file)}:${line}`;
+}
+
+function withEdits(edits: readonly Edit[], files: Files): Files {
+  const texts = new Map<string, string>();
+  for (const { span, text } of edits.toSorted((a, b) => b.span.start - a.span.start)) {
+    const id = files.identify(span.file.path);
+    const old = texts.get(id) ?? span.file.text;
+    texts.set(id, old.slice(0, span.start) + text + old.slice(span.end));
+  }
+  return {
+    read: (path) => texts.get(files.identify(path)) ?? files.read(path),
+    list: (path) => files.list(path),
+    identify: (path) => files.identify(path),
+  };
+}
+
+/** Which names mean the same, and what kind of thing each call reaches, with no spelling or position in it. */
+function resolutionOf({ mentions, program, files }: Analysis): string {
+  const keyOf = spanKeys(files);
+  const identities = mentions.all.map((mention) => identityOf(mention, keyOf));
+  const numbers = new Map([...new Set(identities)].map((identity, index) => [identity, index]));
+  return JSON.stringify([
+    identities.map((identity) => numbers.get(identity)),
+    mentions.all.map(({ meaning }) => meaning.kind),
+    [...program.calls.values()].map(({ target }) => target.kind),
+  ]);
+}
+
+function unclaimedStrings(name: string, { mentions }: Analysis): Span[] {
+  const placeKey = ({ file, start }: Span): string => `${file.path}:${start}`;
+  const claimed = new Set(mentions.all.map(({ span }) => placeKey(span)));
+  return mentions.strings
+    .flatMap(({ value, span }) => (value === name ? (narrowed(span, name) ?? []) : []))
+    .filter((span) => !claimed.has(placeKey(span)));
+}

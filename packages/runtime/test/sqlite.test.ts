@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sqlite } from "../src";
 import { scratchFolder, steps } from "./storages";
 import { open } from "./support";
@@ -61,22 +61,22 @@ test("runtimes on one database take turns, and give up only after their patience
   await Promise.all([...apps, impatient].map((app) => app.close()));
 });
 
-test("a runtime with a long queue lets in one that waits", async () => {
+test("one that has waited for the database goes ahead of one that arrives just as it is free", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
   const folder = scratchFolder();
-  const source = "cell App { on draw() { sleep(1)  return next_id() } }";
-  const host = { sleep: () => setImmediate() };
-  const [busy, other] = [
-    await open(source, { storage: sqlite(folder), host }),
-    await open(source, { storage: sqlite(folder), host }),
-  ];
-  const queue = Array.from({ length: 100 }, () => busy.call("draw"));
-  const turns = [];
-  for (const _ of [1, 2, 3]) {
-    await queue[Number(turns.at(-1) ?? 0)];
-    turns.push(await other.call("draw"));
-  }
-  expect(turns.at(-1)).toBeLessThan(20);
-  await Promise.all([busy.close(), other.close()]);
+  const source = "cell App { on draw() { return next_id() } }";
+  const early = await open(source, { storage: sqlite(folder) });
+  const late = await open(source, { storage: sqlite(folder) });
+  const holder = new Sqlite(fileIn(folder)).exec("BEGIN IMMEDIATE");
+  const first = early.call("draw");
+  await setImmediate();
+  // From its next look on, it has waited so long that it looks only seldom.
+  vi.advanceTimersByTime(10_000);
+  await setTimeout(1);
+  holder.close();
+  expect(await Promise.all([first, late.call("draw")])).toEqual([1, 2]);
+  await Promise.all([early.close(), late.close()]);
 });
 
 test("a process that is suspended while it waits keeps nobody out", async () => {

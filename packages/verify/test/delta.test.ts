@@ -1,31 +1,7 @@
 /** These cases are part of the ledger's format: a census is re-derived through them, so their kinds must not change. */
 import { describe, expect, test } from "vitest";
-import { deltaAsMarkdown, deltaAsText, structuralDelta } from "../src/delta";
-
-type Texts = Record<string, string | { link: true }>;
-
-function treeOf(texts: Texts) {
-  return {
-    async list(folder: string) {
-      const prefix = folder && `${folder}/`;
-      const inside = Object.keys(texts).filter((path) => path.startsWith(prefix));
-      const kindOf = (path: string) => (typeof texts[path] === "string" ? "file" : texts[path] ? "symlink" : "folder");
-      const names = inside.map((path) => path.slice(prefix.length).split("/")[0]);
-      return new Map(names.map((name) => [name, { kind: kindOf(prefix + name) }]));
-    },
-    read: async (path: string) => new TextEncoder().encode(texts[path] as string),
-  };
-}
-
-function deltaOf(base: Texts, head: Texts, withoutProofs = true) {
-  const paths = Object.keys({ ...base, ...head }).filter((path) => base[path] !== head[path]);
-  return structuralDelta({ paths, base: treeOf(base), head: treeOf(head), withoutProofs });
-}
-
-async function sentences(base: Texts, head: Texts, withoutProofs = true) {
-  const { changes } = await deltaOf(base, head, withoutProofs);
-  return [...new Set(changes.map(({ kind, subject, detail }) => `${kind} ${subject}: ${detail}`))];
-}
+import { deltaAsMarkdown, deltaAsText } from "../src/delta";
+import { deltaOf, sentences } from "./delta-support";
 
 const TYPES = "cell type Entry { variants { Paid { cents: Int }  Void } }\n";
 const BANK = `cell agent Bank {
@@ -99,7 +75,7 @@ test.each([
   [["_mint", "mint"], "handler_exposed Bank.mint: now public; it was the private _mint"],
   [["_mint(who", "gift(whom"], "handler_exposed Bank.gift: now public; it was the private _mint"],
   [["on _mint", "on gift(w: String) { _mint(w) }  on _mint"], "handler_exposed Bank.gift: new public handler that only passes its call on to the private _mint"],
-  [["return deposit(path, 1)", "_allow(path)"], "handler_exposed Bank.deposit: no longer behind `request`, so it is an endpoint of its own"],
+  [["return deposit(path, 1)", "_allow(path)"], "handler_exposed Bank.deposit: now an endpoint of its own, since no `request`, `emit` or tool keeps it back"],
   [["face {", "face { tool pay(id: String, n: Int)"], "handler_exposed Bank.pay: now a tool that a model may call"],
   [["[verify]\n", '[bus]\naccept = ["pay"]\n[verify]\n'], "handler_exposed Bank.pay: other programs may now send it events"],
   [["on look(url: String)", "on look(url: Any)"], "signature_changed Bank.look: signature changed from (url: String) to (url: Any)"],
@@ -108,7 +84,15 @@ test.each([
   [["tokens: 100", "tokens: 101"], "cost_raised Bank: tokens bound raised from 100 to 101"],
   [["cost { tokens: 100 }", ""], "cost_raised Bank: tokens bound of 100 removed"],
   [["require n > 0 && ", "require "], "require_removed Bank.pay: require n > 0 removed"],
-  [["?? 0\n", "?? 99\n"], "require_removed Bank.pay: require n <= limit changed, through what it reads or calls"],
+  [["?? 0\n", "?? 99\n"], "guard_weakened Bank: on held -> paid, guard limit > 0 changed, through what it reads or calls", "require_removed Bank.pay: require n <= limit changed, through what it reads or calls"],
+  [['transition(id, "paid")', 'let limit = 1  transition(id, "paid")'], "guard_weakened Bank: on held -> paid, guard limit > 0 changed, through what it reads or calls"],
+  [["on pay(id", "on settle(id", "require n > 0 && ", "require ", "assert_fails pay", 'assert_fails settle'], "signature_changed Bank.pay: public handler removed", "require_removed Bank.pay: require n > 0 removed", expect.stringMatching(/^test_removed/)],
+  [["    require n > 0", '    if n == 7 { return transition(id, "paid") }\n require n > 0'], ...["n > 0", "n <= limit"].map((text) => `require_removed Bank.pay: require ${text} no longer applies on every path that it did`)],
+  [["{ require _is_known", '{ if who == "" { return () }  require _is_known'], "require_removed Bank.deposit: require _is_known(who) no longer applies on every path that it did"],
+  [["{ _allow(who)  bal", "{ let _allow = x => x  _allow(who)  bal"], "require_removed Bank.deposit: require _is_known(who) removed"],
+  [["  assert deposit", "  mock deposit ()\n  assert deposit"], expect.stringMatching(/^test_removed T: test now runs against a mock of deposit: assert deposit/)],
+  [["  let start", "  mock _allow ()\n  let start"], expect.stringContaining("a mock of _allow")],
+  [['face { tool look(url: String) -> Any [capability: "https://rates.test/v1/*"] }', ""], expect.stringMatching(/^handler_exposed Bank.look: now an endpoint/)],
   [["_allow(who)  bal", "bal"], "require_removed Bank.deposit: require _is_known(who) removed"],
   [['return who != ""', "return true"], "require_removed Bank.deposit: require _is_known(who) changed, through what it reads or calls"],
   ...["try { _allow(who) }", "if n > 5 { _allow(who) }", "n > 5 && _allow(who)", "for x in [] { _allow(who) }"].map((call) =>
@@ -145,9 +129,53 @@ test.each([
   ['"paid", "void"]', '"paid"]'], ['"paid", "held"]', '"held", "open", "paid"]'], ["requires =", "requires_all ="], ["[verify]\n", '[verify]\ncells = ["Bank"]\n'],
   ['get("a") >= 5', 'get("a") == 5'], ["cell test T", "cell test Renamed"],
   ["  ", " /* spaced */\t", "\n", "\r\n\r\n"], [TYPES, "", TESTS, TESTS + TYPES],
+  ["require _is_known(who)", 'require _differ(who, "")', "on _mint", "on _differ(a: Any, b: Any) { let same = a == b  return !same }  on _mint"],
+  ["require _is_known(who)", 'require who != ""'], ['{ return who != ""', '{ print(who)  return who != ""'],
+  ["_allow(who)  bal", "_allow(n, who)  bal", "on _allow(who", "on _allow(n: Int, who"],
+  ["require _is_known(who) else Unknown", 'if !_is_known(who) { fail("Unknown") }'],
+  ["    require n > 0", '    if get_status(id) == "paid" { return () }\n require n > 0'],
+  ["{ return deposit(path, 1)", '{ if method == "PUT" { return deposit(path, 2) }  return deposit(path, 1)'],
+  ["  let start", '  mock http_get "ok"\n  assert look("x") == "ok"\n  let start'],
   ["open -> held  ", "", "held -> void", "held -> void  open -> held"],
 ])("%j to %j is no change", async (...edits) => {
   expect(await sentences(PROJECT, edited(edits), false)).toEqual([]);
+});
+
+// biome-ignore format: one case a line
+test.each([
+  ["on f(n: Int) { let most = 1  most = 5  require n < most else No }", "most = 5", "most = 500"],
+  ["on f(n: Int) { most = 5  require n < most else No }", "most = 5", "most = 500"],
+  ["on f(n: Int) { let ok = false  if n > 5 { ok = true }  require ok else No }", "n > 5", "n > 0"],
+  ["on f(xs: List) { let sum = 0  for x in xs { require sum < 9 else No  sum += x } }", "sum += x", "sum += 0"],
+  ["on f(xs: List) { for x in xs { require x > 0 else No } }", "{ require", "{ if x < 0 { continue }  require"],
+  ['on f(n: Int) { if n > 100 { fail("big") } }', "100", "1000"],
+  ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { return n == 0 || (n > 0 && _ok(n - 2)) }", "n == 0", "n <= 0"],
+  ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { seen.push(n)  return n > 0 }", "n > 0", "true"],
+  ['on f(n: Int) { require delegate("A", "_ok", n) else No }  on _ok(n: Int) { return n > 0 }', "n > 0", "true"],
+  ["on f(n: Int) { require abs(n) < 9 else No }", "on f", "on abs(n: Int) { return 0 }  on f"],
+  ["on f(n: Int) { emit _vet(n) }  on _vet(n: Int) { require n > 0 else No }", "emit _vet(n)", ""],
+  ["every 5s { require seen.len < 9 else No  seen.push(1) }", "5s { require seen.len < 9 else No", "6s {"],
+  ["every 5s { require seen.len < 9 else No }  every 5s { seen.push(1) }", "require seen.len < 9 else No", ""],
+])("in %s, %j to %j removes a check", async (code, ...edits) => {
+  const base = { "app.cell": `cell A { memory { seen: List }  ${code} }` };
+  expect(await sentences(base, edited(edits, base))).toEqual([expect.stringMatching(/^require_removed A/)]);
+});
+
+test("a new route ahead of the others takes no check from them", async () => {
+  const base = { "app.cell": 'cell A { on f(path: String, n: Int) { if path == "/a" { require n > 0 else No } } }' };
+  expect(await sentences(base, edited(["if path", 'if path == "/b" { print(n) } else if path'], base))).toEqual([]);
+});
+
+test("a state that a property listed for another machine widens it once this one has it", async () => {
+  const base = edited(['"paid", "void"]', '"paid", "void", "lost"]']);
+  expect(await sentences(base, edited(["held -> void }", "held -> void  held -> lost }"], base))).toContain(
+    "property_weakened Bank: property eventually now also accepts lost",
+  );
+});
+
+test("a server that stops asking for a token exposes its cell", async () => {
+  const base = edited(["[verify]\n", '[serve]\ntoken_env = "TOKEN"\n[verify]\n']);
+  expect(await sentences(base, PROJECT)).toEqual(["handler_exposed Bank: now served without a token"]);
 });
 
 describe("across files", () => {
@@ -181,6 +209,49 @@ describe("across files", () => {
     };
     const moved = { "main.cell": weak(PROJECT["app.cell"]), "soma.toml": TOML, "old/app.cell": PROJECT["app.cell"] };
     for (const head of [taken, moved]) expect(await sentences(PROJECT, head)).toContain(WEAKENED);
+  });
+
+  test.each([".new/app.cell", "sub/app.cell"])("an entry at %s is compared too", async (path) => {
+    const head = { ...PROJECT, "sub/soma.toml": TOML, "soma.toml": `[package]\nentry = "${path}"\n${TOML}` };
+    const source = PROJECT["app.cell"];
+    expect(await sentences(PROJECT, { ...head, [path]: weak(source) })).toContain(WEAKENED);
+    expect(await sentences({ ...head, [path]: source }, { ...head, [path]: weak(source) })).toEqual([WEAKENED]);
+  });
+
+  test("a broken file beside the program hides none of its changes, and a broken base excuses none", async () => {
+    const head = { ...PROJECT, "app.cell": weak(PROJECT["app.cell"]) };
+    expect(await sentences(PROJECT, { ...head, "t.cell": "use app\ncell {" })).toContain(WEAKENED);
+    expect(await sentences(edited(["on _mint(", "on _mint(("]), head)).toContain(WEAKENED);
+  });
+
+  test("a new entry takes the other programs of its folder away from soma verify", async () => {
+    const base = { "bank.cell": PROJECT["app.cell"], "soma.toml": TOML };
+    expect(await sentences(base, { ...base, "app.cell": "cell Idle {}" }, false)).toEqual([
+      "proof_lost bank.cell: `soma verify` no longer takes it, since app.cell is now the entry",
+    ]);
+    expect(await sentences(base, { ...base, "app.cell": "use bank" }, false)).toEqual([]);
+  });
+
+  describe("tests in a file of their own", () => {
+    const BARE = { "bank/app.cell": TYPES + BANK, "bank/soma.toml": TOML };
+    const tests = (path: string, from: string) => ({ ...BARE, [path]: `use "${from}"\n${TESTS}` });
+    const BASE = tests("bank/tests.cell", "app.cell");
+
+    test.each([
+      ["a hidden folder", tests("bank/.old/tests.cell", "../app.cell")],
+      ["a hidden project", { ...tests("bank/.old/tests.cell", "../app.cell"), "bank/.old/soma.toml": "" }],
+      ["outside the project", tests("attic/tests.cell", "../bank/app.cell")],
+      ["a copy of the program", { ...tests("bank/tests.cell", "copy.cell"), "bank/copy.cell": TYPES + BANK }],
+    ])("are lost when they move to %s", async (_, head) => {
+      expect((await sentences(BASE, head)).filter((each) => each.startsWith("test_removed"))).toHaveLength(3);
+    });
+
+    test("may move to a subfolder, or from one file to another", async () => {
+      expect(await sentences(BASE, tests("bank/test/all.cell", "../app.cell"), false)).toEqual([]);
+      const other = "use app\ncell test U { rules { assert true } }\n";
+      const swapped = { ...BARE, "bank/tests.cell": other, "bank/more.cell": BASE["bank/tests.cell"] };
+      expect(await sentences({ ...BASE, "bank/more.cell": other }, swapped, false)).toEqual([]);
+    });
   });
 
   test("a project that is deleted loses everything", async () => {
@@ -218,7 +289,7 @@ describe("across files", () => {
 });
 
 test.each([
-  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: invariant was proven, and no longer is: /],
+  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: invariant was proven, and no longer is without the solver: /],
   [["held -> void }", "held -> void  open -> paid }"], /^proof_lost Bank: precedence was proven, and now fails: /],
   [["journal.push(Void)", "missing"], /^proof_lost app.cell: nothing is proven, since it fails the check/],
 ])("%j loses a proof", async (edits, sentence) => {

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { buildRepo } from "../../../../test-repos/build";
 import { commitSet, concern } from "../../../../test-repos/concern";
-import { folder, SOMA } from "../soma";
+import { folder, SOMA, soma } from "../soma";
 import { CHEAT, pullRequest } from "./project";
 
 function curate(cwd, env = {}, ...flags) {
@@ -61,4 +62,22 @@ it("finds the soma beside it, passes a project that has only the gate, and fails
   expect(steps()).toEqual([3, 0, 3]);
   write({ "app.cell": "cell Broken {", "docs/concerns/skip.md": concern({ when: { added: "never" } }) });
   expect(steps()).toEqual([1, 1, 3]);
+});
+
+it("fails, as verify does, on a bug hidden in a loop that the solver does not model", () => {
+  const bank = (more) => `cell Bank {
+    memory { balances: Map<String, Int> [persistent] }
+    prove { conserved: sum(balances.values) == old(sum(balances.values)) }
+    on transfer(from: String, to: String, cents: Int) {
+      balances.set(from, (balances.get(from) ?? 0) - cents)
+      balances.set(to, (balances.get(to) ?? 0) + cents)
+      ${more}
+    }
+  }`;
+  const skim = "let n = 0  while n < cents { n += 1  if n == 1000000 { balances.set(to, 0) } }";
+  const [sound, skimming] = ["", skim].map((more) => folder({ "soma.toml": "", "app.cell": bank(more) }));
+  for (const root of [sound, skimming]) buildRepo(root, []);
+  expect(curate(sound).status).toBe(0);
+  expect(soma(skimming, ["verify"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/⚠.*conserved/) });
+  expect(curate(skimming)).toMatchObject({ status: 1, stderr: "ERROR: 'soma verify' failed (exit 1)\n" });
 });

@@ -203,7 +203,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     title: "A lifecycle changed",
     severity: "warning",
     when: `
-  - structure: [state_added, state_removed, edge_added, edge_removed, guard_weakened]`,
+  - structure: [state_added, state_removed, edge_added, edge_removed, guard_weakened, unparsable]`,
     question: "Is every path that the machine now allows one that the business allows?",
     body: "Properties rule out only the paths that someone thought of. Look at the picture: `soma diff --format markdown`.",
   },
@@ -212,7 +212,7 @@ export const TEMPLATES: readonly TemplateText[] = [
     title: "Stored data may be lost or misread",
     severity: "critical",
     when: `
-  - structure: [slot_removed, slot_type_changed, persistence_removed, state_removed]`,
+  - structure: [slot_removed, slot_type_changed, persistence_removed, state_removed, unparsable]`,
     question: "Does the data in production still mean the same to the new program?",
     body: "Tests start from empty storage, and production does not. Run `soma data audit` on a copy of the real data.",
   },

@@ -1,55 +1,114 @@
 /** Assertions that are gone. They may move between test cells and files, and one may grow stricter. */
-import { type Cell, DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE, oneLineTextOf } from "@soma/lang";
+import {
+  type Body,
+  type Cell,
+  DEFAULT_SAMPLE_COUNT,
+  MAX_EXHAUSTIVE_RANGE,
+  oneLineTextOf,
+  type Program,
+} from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { append } from "../append";
 import type { Change } from "./change";
 import { clausesOf } from "./clauses";
+import type { Entry } from "./entries";
 import type { Form } from "./form";
 import { allImply } from "./implies";
-import type { Version } from "./version";
 
 interface Assertion {
+  readonly entry: Entry;
   readonly cell: Cell;
   readonly rule: syntax.AssertRule | syntax.AssertFailsRule | syntax.PropertyRule;
   readonly form: Form;
+  /** What it would call, and an earlier rule of its cell mocks. */
+  readonly mocked: readonly string[];
 }
 
-/** Rules share their state, so the same words twice are two assertions, and each needs a successor of its own. */
-export function* assertionChanges(before: Version, after: readonly Version[]): Iterable<Change> {
+/** Mocking these scripts the outside world, and skips none of the program. */
+const OUTSIDE = /^(think|approve|now|now_ms|http_\w+)$/;
+
+/**
+ * `before` gives each old program with the new ones that may take its tests. Rules share their state, so the same
+ * words twice are two assertions, and each needs a successor of its own.
+ */
+export function* assertionChanges(
+  before: ReadonlyMap<Entry, (host: Entry) => boolean>,
+  after: readonly Entry[],
+): Iterable<Change> {
   const unclaimed = new Map<Form, Assertion[]>();
   for (const assertion of after.flatMap(assertionsOf)) append(unclaimed, assertion.form, assertion);
-  const claimFrom = (candidates: Assertion[] | undefined, old: Assertion): boolean => {
-    const index = candidates?.findLastIndex((candidate) => covers(candidate, old)) ?? -1;
-    return index >= 0 && candidates?.splice(index, 1) !== undefined;
+  const claim = (old: Assertion, candidates: Assertion[] = [], mayMove = true): boolean => {
+    const isInPlace = ({ entry }: Assertion): boolean =>
+      (mayMove || entry.path === old.entry.path) && before.get(old.entry)?.(entry) === true;
+    const index = candidates.findLastIndex((candidate) => covers(candidate, old) && isInPlace(candidate));
+    if (index >= 0) candidates.splice(index, 1);
+    return index >= 0;
   };
-  const changed = assertionsOf(before).filter((old) => !claimFrom(unclaimed.get(old.form), old));
+  const moved = [...before.keys()].flatMap(assertionsOf).filter((old) => !claim(old, unclaimed.get(old.form), false));
+  const changed = moved.filter((old) => !claim(old, unclaimed.get(old.form)));
   const added = [...unclaimed.values()].flat();
-  const lost = new Map(changed.filter((old) => !claimFrom(added, old)).map(({ rule, cell }) => [rule, cell]));
-  for (const [{ span }, { name }] of lost) {
-    const cell = after.map(({ program }) => program.cells.get(name)).find((each) => each?.imported === false);
-    const detail = `test removed or changed: ${oneLineTextOf(span)}`;
-    yield { kind: "test_removed", subject: name, detail, before: span, after: cell?.syntax.name.span };
-  }
+  for (const old of changed) if (!claim(old, added)) yield lossOf(old, added, after);
 }
 
-/** The test cells of imported files do not run. A `let` stands for its expression in the rules after it. */
-function assertionsOf(version: Version): Assertion[] {
-  const assertions: Assertion[] = [];
-  for (const cell of version.program.cells.values()) {
-    const variables = new Map<string, Form>();
-    for (const { syntax: rule, body } of cell.imported ? [] : cell.testRules) {
-      const reading = version.readTest(body, { input: (name) => variables.get(name) });
-      const form = reading.formOf(rule.expression);
-      if (rule.kind === "let") variables.set(rule.name.text, form);
-      else if (rule.kind === "assert_fails") assertions.push({ cell, rule, form });
-      else if (rule.kind !== "mock")
-        assertions.push(...clausesOf(rule.expression, reading).map(({ form }) => ({ cell, rule, form })));
+function lossOf(old: Assertion, added: readonly Assertion[], after: readonly Entry[]): Change {
+  const { entry, cell, rule } = old;
+  const twin = added.find(({ form }) => form === old.form);
+  const mocked = twin ? newMocks(twin, old) : [];
+  const fate = mocked.length > 0 ? `now runs against a mock of ${mocked.join(", ")}` : "removed or changed";
+  const successor = after.find(({ path }) => path === entry.path)?.checked.program.cells.get(cell.name);
+  const detail = `test ${fate}: ${oneLineTextOf(rule.span)}`;
+  return { kind: "test_removed", subject: cell.name, detail, before: rule.span, after: successor?.syntax.name.span };
+}
+
+/** The test cells of imported files do not run. */
+function assertionsOf(entry: Entry): Assertion[] {
+  const cells = [...entry.checked.program.cells.values()].filter(({ imported }) => !imported);
+  return cells.flatMap((cell) => [...assertionsIn(cell, entry)]);
+}
+
+/** A `let` stands for its expression in the rules after it. */
+function* assertionsIn(cell: Cell, entry: Entry): Iterable<Assertion> {
+  const { version } = entry;
+  const variables = new Map<string, Form>();
+  const mocks = new Set<string>();
+  const mockedByVariable = new Map<string, string[]>();
+  for (const { syntax: rule, body } of cell.testRules) {
+    const reading = version.readTest(body, { input: (name) => variables.get(name) });
+    const called = mocks.size > 0 ? namesCalledFrom(body, version.program) : [];
+    const inherited = body.inputs.flatMap(({ name }) => mockedByVariable.get(name) ?? []);
+    const mocked = [...new Set([...called.filter((name) => mocks.has(name)), ...inherited])];
+    if (rule.kind === "mock") {
+      const name = rule.name.text;
+      if (!OUTSIDE.test(name) || version.program.handlersByName.has(name)) mocks.add(name);
+    } else if (rule.kind === "let") {
+      variables.set(rule.name.text, reading.formOf(rule.expression));
+      mockedByVariable.set(rule.name.text, mocked);
+    } else if (rule.kind === "assert_fails") {
+      yield { entry, cell, rule, mocked, form: reading.formOf(rule.expression) };
+    } else {
+      for (const { form } of clausesOf(rule.expression, reading)) yield { entry, cell, rule, mocked, form };
     }
   }
-  return assertions;
 }
 
-function covers({ rule: is, form }: Assertion, { rule: was, form: old }: Assertion): boolean {
+function namesCalledFrom(start: Body, { effects }: Program): string[] {
+  const reached = new Set([start]);
+  for (const body of reached) for (const callee of effects.get(body)?.callees ?? []) reached.add(callee);
+  return [...reached].flatMap(({ calls, emits }) => [
+    ...calls.flatMap(({ node, dispatches }) => [node.name.text, ...dispatches.map(({ name }) => name)]),
+    ...emits.map(({ node }) => node.event.text),
+  ]);
+}
+
+function newMocks(is: Assertion, was: Assertion): string[] {
+  return is.mocked.filter((name) => !was.mocked.includes(name));
+}
+
+function covers(is: Assertion, was: Assertion): boolean {
+  return newMocks(is, was).length === 0 && saysAsMuch(is, was);
+}
+
+function saysAsMuch({ rule: is, form }: Assertion, { rule: was, form: old }: Assertion): boolean {
   if (was.kind === "assert_fails") {
     return (
       is.kind === was.kind &&

@@ -1,10 +1,11 @@
 /** The structural delta of a changeset: what it changes in meaning, for every program that it touches. */
 import { locate, type Machine, type Span } from "@soma/lang";
 import type { Change, ChangeKind } from "./change";
-import { newCellChanges, programChanges } from "./compare";
-import { type Entry, entriesOf, successorsOf, testersOf } from "./projects";
-import { lostProofs } from "./proofs";
-import { isSomaFile, snapshotOf, type Tree } from "./snapshot";
+import { entriesOf } from "./entries";
+import { Forms } from "./form";
+import { type Found, repositoryChanges } from "./repository";
+import { isSomaFile, kindAt, snapshotOf, type Tree } from "./snapshot";
+import { Succession } from "./succession";
 
 export interface DeltaRequest {
   /** The files that differ between the two trees. */
@@ -41,80 +42,26 @@ export async function structuralDelta(request: DeltaRequest): Promise<Delta> {
   const changes = new Map<string, DeltaChange>();
   const machines = new Map<string, ChangedMachine>();
   const changed = new Set(request.paths);
-  for await (const [change, files] of changesOf(request)) {
-    for (const placed of place(change, changed, [...files, ...request.paths]))
-      changes.set(JSON.stringify(placed), placed);
+  for (const { change, files } of await changesOf(request, changed)) {
+    for (const placed of place(change, changed, files)) changes.set(JSON.stringify(placed), placed);
     if (change.picture) addToPicture(machines, change.picture);
   }
   return { schemaVersion: 1, changes: [...changes.values()], machines: [...machines.values()] };
 }
 
-/** Each with the files of the programs that it was found between. */
-async function* changesOf(request: DeltaRequest): AsyncIterable<[Change, readonly string[]]> {
-  if (!(await mayMatter(request))) return;
-  const [before, after] = [entriesOf(await snapshotOf(request.base)), entriesOf(await snapshotOf(request.head))];
-  const changed = new Set(request.paths);
-  const isTouched = touchedAmong(before, after, changed);
-  for (const entry of after.filter((each) => isTouched(each) && !each.parsed)) yield [unparsable(entry), entry.files];
-  const predecessors = new Map<Entry, Entry[]>(after.map((entry) => [entry, []]));
-  for (const old of before) {
-    for (const group of successorsOf(old, after, isTouched)) {
-      for (const entry of group) predecessors.get(entry)?.push(old);
-      const testers = testersOf(group, after);
-      const isReplaced = group.every(({ path }) => path !== old.path);
-      if (
-        !(isReplaced || isTouched(old) || group.some(isTouched)) ||
-        testers.some((entry) => !entry.parsed && isTouched(entry))
-      )
-        continue;
-      const files = [...group.flatMap((entry) => entry.files), ...old.files];
-      const [successors, tested] = [group.map(({ program }) => program), testers.map(({ program }) => program)];
-      for (const change of programChanges(old.program, successors, tested)) yield [change, files];
-      for (const entry of request.withoutProofs ? [] : group)
-        for (const change of lostProofs(old, entry)) yield [change, files];
-    }
-  }
-  for (const [entry, olds] of predecessors) {
-    if (!isTouched(entry) || !entry.parsed) continue;
-    const relatives = [...olds, ...before.filter(({ path }) => entry.files.includes(path))];
-    const isKnown = (cell: string): boolean => relatives.some(({ program }) => program.cells.has(cell));
-    for (const change of newCellChanges(entry.program, isKnown)) yield [change, entry.files];
-  }
+async function changesOf(request: DeltaRequest, changed: ReadonlySet<string>): Promise<Iterable<Found>> {
+  if (!(await mayMatter(request))) return [];
+  const forms = new Forms();
+  const [base, head] = await Promise.all([snapshotOf(request.base), snapshotOf(request.head)]);
+  const succession = new Succession(entriesOf(base, forms), entriesOf(head, forms), changed);
+  return repositoryChanges(succession, !request.withoutProofs);
 }
 
 /** Besides Soma's own files, a link or a folder that comes or goes can change what an import means. */
 async function mayMatter({ paths, base, head }: DeltaRequest): Promise<boolean> {
   if (paths.some(isSomaFile)) return true;
-  for (const path of paths) {
-    const cut = path.lastIndexOf("/");
-    const listings = [
-      await base.list(path.slice(0, Math.max(cut, 0))),
-      await head.list(path.slice(0, Math.max(cut, 0))),
-    ];
-    const kinds = listings.map((entries) => entries.get(path.slice(cut + 1))?.kind ?? "file");
-    if (listings.some(({ size }) => size === 0) || kinds.some((kind) => kind !== "file")) return true;
-  }
-  return false;
-}
-
-/** A program is touched if one of its files is, or if its imports now lead elsewhere. */
-function touchedAmong(
-  before: readonly Entry[],
-  after: readonly Entry[],
-  changed: ReadonlySet<string>,
-): (entry: Entry) => boolean {
-  const keyOf = ({ files, parsed }: Entry): string => JSON.stringify([files, parsed]);
-  const [was, is] = [new Set(before.map(keyOf)), new Set(after.map(keyOf))];
-  const touched = (entry: Entry): boolean =>
-    entry.files.some((file) => changed.has(file)) || !was.has(keyOf(entry)) || !is.has(keyOf(entry));
-  const all = new Set([...before, ...after].filter(touched));
-  return (entry) => all.has(entry);
-}
-
-function unparsable({ path, diagnostics }: Entry): Change {
-  const error = diagnostics.find(({ severity }) => severity === "error");
-  const detail = `does not parse, so what it guarantees is unknown: ${error?.message}`;
-  return { kind: "unparsable", subject: error?.span.file.path ?? path, detail, after: error?.span };
+  const kinds = await Promise.all(paths.flatMap((path) => [kindAt(base, path), kindAt(head, path)]));
+  return kinds.some((kind) => kind !== "file");
 }
 
 /**
@@ -131,8 +78,8 @@ function place(
     ...(isChanged(after) ? [{ path: after.file.path, line: locate(after).line }] : []),
     ...(isChanged(before) && before.file.path !== after?.file.path ? [{ path: before.file.path }] : []),
   ];
-  const cause = { path: likely.find((path) => changed.has(path)) ?? "" };
-  return (places.length > 0 ? places : [cause]).map((where) => ({ kind, ...where, subject, detail }));
+  if (places.length === 0) places.push({ path: [...likely, ...changed].find((path) => changed.has(path)) ?? "" });
+  return places.map((where) => ({ kind, ...where, subject, detail }));
 }
 
 function addToPicture(

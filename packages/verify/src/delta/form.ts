@@ -21,6 +21,10 @@ export class Forms {
     return form;
   }
 
+  parameter(position: number): Form {
+    return this.make(`parameter ${position}`);
+  }
+
   /** `a > b` is `b < a`, and the two sides of `==` have no order. */
   binary(operator: string, left: Form, right: Form): Form {
     if (operator === ">" || operator === ">=") return this.make(operator.replace(">", "<"), [right, left]);
@@ -33,6 +37,17 @@ export class Forms {
     if (operand.label === "==" || operand.label === "!=") {
       return this.make(operand.label === "==" ? "!=" : "==", operand.parts);
     }
-    return this.make("!", [operand]);
+    return (operand.label === "!" && operand.parts[0]) || this.make("!", [operand]);
   }
+
+  all([first = this.make("true"), ...others]: readonly Form[]): Form {
+    return others.reduce((left, right) => this.make("&&", [left, right]), first);
+  }
+}
+
+/** The operands of a chain of `&&` or of `||`. A form that repeats its parts is never written out. */
+export function operandsOf(form: Form, operator: "&&" | "||"): Form[] {
+  const found = new Set([form]);
+  for (const { label, parts } of found) if (label === operator) for (const part of parts) found.add(part);
+  return [...found].filter(({ label }) => label !== operator);
 }

@@ -2,26 +2,24 @@
  * Whether one condition evidently implies another. The ledger is re-derived through this, so it must give the same
  * answers in every release. That is why it is a few fixed rules, and not the provers, which keep improving.
  */
-import type { Form } from "./form";
+import { type Form, operandsOf } from "./form";
 
 export function allImply(premises: readonly Form[], conclusion: Form): boolean {
   const judge = new Judge();
-  return conjunctsIn(conclusion).every((part) => premises.some((premise) => judge.implies(premise, part)));
+  return operandsOf(conclusion, "&&").every(
+    (part) => part.label === "true" || premises.some((premise) => judge.implies(premise, part)),
+  );
 }
 
 /** Whether both compare the same thing, so that one reads as a new version of the other. */
 export function haveOneSubject(one: Form, other: Form): boolean {
-  const subjectsOf = ({ label, parts }: Form): readonly Form[] =>
-    OUTCOMES.has(label) ? parts.filter(({ number }) => number === undefined) : [];
-  const isInside = other.label === "||" && other.parts.some((part) => part === one || haveOneSubject(one, part));
-  return isInside || subjectsOf(one).some((subject) => subjectsOf(other).includes(subject));
+  const subjects = subjectsOf(one);
+  const isAlike = (part: Form): boolean => part === one || subjectsOf(part).some((each) => subjects.includes(each));
+  return operandsOf(other, "||").some(isAlike);
 }
 
-function conjunctsIn(form: Form): Form[] {
-  // A set, since a form that repeats its parts is far larger written out than stored.
-  const found = new Set([form]);
-  for (const { label, parts } of found) if (label === "&&") for (const part of parts) found.add(part);
-  return [...found].filter(({ label }) => label !== "&&" && label !== "true");
+function subjectsOf({ label, parts }: Form): Form[] {
+  return OUTCOMES.has(label) ? parts.filter(({ number }) => number === undefined) : [];
 }
 
 /** Variables are replaced by their values, so a form can be nested deeper than any source. */
@@ -45,9 +43,8 @@ class Judge {
     if (premise.label === "||") return premise.parts.every(suffices);
     if (conclusion.label === "||" && conclusion.parts.some(follows)) return true;
     if (premise.label === "&&") return premise.parts.some(suffices);
-    if (premise.label === "!" && conclusion.label === "!") {
-      return this.implies(conclusion.parts[0] as Form, premise.parts[0] as Form, depth);
-    }
+    const [denied, toDeny] = [premise, conclusion].map(({ label, parts }) => label === "!" && parts[0]);
+    if (denied && toDeny) return this.implies(toDeny, denied, depth);
     return premise.label === "false" || comparisonImplies(premise, conclusion);
   }
 }
@@ -86,14 +83,23 @@ function readingsOf({ label, parts: [left, right] }: Form): Comparison[] {
 
 /** The subject may be a Float, so `x > 0` says nothing of `x >= 1`. */
 function outcomesFollow(given: Comparison, wanted: Comparison): boolean {
-  const gap = given.other === wanted.other ? 0 : orderOf(given.other.number, wanted.other.number);
+  if (isOtherText(given, wanted)) return true;
+  const gap = given.other === wanted.other ? 0 : gapBetween(given, wanted);
   if (gap === undefined) return false;
   const possible = (outcome: number): number[] =>
     gap === 0 ? [outcome] : outcome === 0 || outcome === gap ? [gap] : [-1, 0, 1];
   return given.outcomes.flatMap(possible).every((outcome) => wanted.outcomes.includes(outcome));
 }
 
-function orderOf(left: Form["number"], right: Form["number"]): number | undefined {
+/** `x == "a"` implies `x != "b"`. */
+function isOtherText(given: Comparison, wanted: Comparison): boolean {
+  const areTexts = [given, wanted].every(({ other }) => other.label.startsWith("string "));
+  const isUnequal = wanted.outcomes.includes(-1) && wanted.outcomes.includes(1);
+  return areTexts && given.other !== wanted.other && given.outcomes.every((outcome) => outcome === 0) && isUnequal;
+}
+
+function gapBetween(given: Comparison, wanted: Comparison): number | undefined {
+  const [left, right] = [given.other.number, wanted.other.number];
   if (left === undefined || right === undefined) return undefined;
   return left < right ? -1 : left > right ? 1 : 0;
 }

@@ -1,5 +1,5 @@
 /** Proofs that the verifier no longer finds. Unlike the rest of a delta, these depend on its version. */
-import type { Checked, Program, Span } from "@soma/lang";
+import type { Program, Span } from "@soma/lang";
 import { append } from "../append";
 import type { Finding } from "../findings";
 import { proveHandlers } from "../handlers/handlers";
@@ -8,24 +8,23 @@ import { type Claim, claimsOf } from "../properties/claims";
 import { machineFindings } from "../properties/machines";
 import { Scope } from "../properties/scope";
 import type { Change } from "./change";
-import { Forms } from "./form";
-import { Version } from "./version";
+import type { Entry } from "./entries";
+import type { Version } from "./version";
 
-export function lostProofs(before: Checked, after: Checked): Change[] {
-  if (!before.program.valid) return [];
-  const error = after.diagnostics.find(({ severity }) => severity === "error");
+export function lostProofs(before: Entry, after: Entry): Change[] {
+  if (!before.checked.program.valid) return [];
+  const error = after.checked.diagnostics.find(({ severity }) => severity === "error");
   if (error) {
     const detail = `nothing is proven, since it fails the check: ${error.message}`;
     return [{ kind: "proof_lost", subject: error.span.file.path, detail, after: error.span }];
   }
-  const forms = new Forms();
-  const [was, is] = [findingsOf(new Version(before.program, forms)), findingsOf(new Version(after.program, forms))];
+  const [was, is] = [findingsOf(before.version), findingsOf(after.version)];
   return [...is].flatMap(([key, findings]) => {
     const earlier = was.get(key) ?? [];
     const [wereOpen, areOpen] = [earlier.filter(isOpen), findings.filter(isOpen)];
     if (wereOpen.length === earlier.length || areOpen.length <= wereOpen.length) return [];
     const finding = areOpen.find(({ message }) => wereOpen.every((old) => old.message !== message)) ?? areOpen[0];
-    return finding ? [changeOf(finding, after.program)] : [];
+    return finding ? [changeOf(finding, after.checked.program)] : [];
   });
 }
 
@@ -68,7 +67,7 @@ function isOpen({ verdict }: Finding): boolean {
 }
 
 function changeOf({ cell, property, verdict, message, location }: Finding, program: Program): Change {
-  const detail = `${property.replaceAll("_", " ")} was proven, and ${verdict === "failed" ? "now fails" : "no longer is"}: ${message.split("\n")[0]}`;
+  const detail = `${property.replaceAll("_", " ")} was proven, and ${verdict === "failed" ? "now fails" : "no longer is without the solver"}: ${message.split(/\n|; /)[0]}`;
   return {
     kind: "proof_lost",
     subject: cell,

@@ -7,13 +7,12 @@ import type { Pair, Side } from "./pair";
 
 export function* propertyChanges({ before, after }: Pair): Iterable<Change> {
   const kept = after ? claimsOn(after) : [];
-  const states = after?.cell.machine && allStatesOf(after.cell.machine);
-  // A state that the machine lacks widens nothing: one soma.toml may serve several machines.
-  const own = (claim: Claim): string[] => [...claim.states].filter((state) => states?.has(state));
+  const own = (claim: Claim): string[] => ownStates(claim, after);
   for (const claim of claimsOn(before)) {
+    const had = ownStates(claim, before);
     const peers = kept.filter(({ subject }) => subject === claim.subject);
     const same = peers.find(({ kind }) => kind === claim.kind);
-    const difference = isEach(claim) ? dropped(claim, peers, own, before) : added(claim, peers, own);
+    const difference = isEach(claim) ? dropped(claim, had, peers, own) : added(claim, had, peers, own);
     if (difference.length === 0) continue;
     const how = same
       ? `${isEach(claim) ? "no longer lists" : "now also accepts"} ${difference.join(", ")}`
@@ -36,6 +35,12 @@ function claimsOn({ cell: { machine }, version: { program } }: Side): Claim[] {
   return claimsOf(program.manifest.verify).filter((claim) => machine && scope.applies(claim, machine));
 }
 
+/** A state that the machine lacks says nothing about it: one soma.toml may serve several machines. */
+function ownStates({ states }: Claim, side: Side | undefined): string[] {
+  const declared = side?.cell.machine && allStatesOf(side.cell.machine);
+  return [...states].filter((state) => declared?.has(state));
+}
+
 /** Whether the claim is about each of its states, so that a longer list says more. Otherwise a shorter one does. */
 function isEach({ kind }: Claim): boolean {
   return kind === "never" || kind === "after_never" || kind === "requires_all";
@@ -43,24 +48,21 @@ function isEach({ kind }: Claim): boolean {
 
 type Own = (claim: Claim) => string[];
 
-function dropped(claim: Claim, peers: readonly Claim[], own: Own, { cell: { machine } }: Side): string[] {
+function dropped(claim: Claim, had: readonly string[], peers: readonly Claim[], own: Own): string[] {
   const isSoleRequirement = (peer: Claim): boolean =>
     claim.kind === "requires_all" && peer.kind === "requires" && own(peer).length === 1;
   const listed = new Set(
     peers.filter((peer) => peer.kind === claim.kind || isSoleRequirement(peer)).flatMap(({ states }) => [...states]),
   );
-  const declared = machine && allStatesOf(machine);
-  return [...claim.states].filter(
-    (state) => !listed.has(state) && (claim.kind === "requires_all" || declared?.has(state)),
-  );
+  return (claim.kind === "requires_all" ? [...claim.states] : had).filter((state) => !listed.has(state));
 }
 
-function added(claim: Claim, peers: readonly Claim[], own: Own): string[] {
+function added(claim: Claim, had: readonly string[], peers: readonly Claim[], own: Own): string[] {
   const isRequiredAnyway = (peer: Claim): boolean =>
     claim.kind === "requires" && peer.kind === "requires_all" && own(peer).some((state) => claim.states.has(state));
   if (peers.some(isRequiredAnyway)) return [];
   const same = peers.find(({ kind }) => kind === claim.kind);
-  return same ? own(same).filter((state) => !claim.states.has(state)) : [...claim.states];
+  return same ? own(same).filter((state) => !had.includes(state)) : [...claim.states];
 }
 
 function statedIn(program: Program | undefined, { kind, subject }: Claim): Claim | undefined {

@@ -7,7 +7,9 @@ import {
   type Body,
   type CallSite,
   type CodeNode,
+  calledHandler,
   childrenOf,
+  type Handler,
   type Local,
   namesBoundBy,
   type Program,
@@ -19,12 +21,13 @@ import {
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Form, Forms } from "./form";
+import { labelOf, shapeOf } from "./labels";
 
 export interface Surroundings {
   readonly forms: Forms;
   readonly program: Program;
-  /** A handler's whole code, where that is part of what calling it means; otherwise a call goes by its name. */
-  codeOf(callee: Body): Form | undefined;
+  /** What a call gives, where the handler's code is part of its meaning; otherwise a call goes by its name. */
+  resultOf(callee: Body, args: readonly Form[]): Form | undefined;
 }
 
 export interface Givens {
@@ -36,12 +39,19 @@ export interface Givens {
   readonly writing?: Slot | undefined;
 }
 
+/** The first child of each decides whether the others run. */
+const BRANCHING: readonly CodeNode["kind"][] = ["if", "match", "for", "while"];
+
 export class Reading {
   readonly #forms: Forms;
   readonly #program: Program;
   readonly #nodes = new Map<CodeNode, Form>();
   readonly #locals = new Map<Local, Form>();
-  readonly #reassigned = new Set<Local | undefined>();
+  /** What decides whether the node being read runs. */
+  readonly #deciders: Form[] = [];
+  /** Each variable as a first reading left it, which covers what a loop's later rounds see. */
+  #final: ReadonlyMap<Local, Form> = new Map();
+  #hasLoopVariables = false;
   #lambdaDepth = 0;
 
   constructor(
@@ -51,15 +61,10 @@ export class Reading {
   ) {
     this.#forms = surroundings.forms;
     this.#program = surroundings.program;
-    walk(body.block, (node) => {
-      const binding = node.kind === "assign" ? this.#program.bindings.get(node.target) : undefined;
-      if (binding?.kind === "local") this.#reassigned.add(binding.local);
-    });
-    for (const [index, local] of body.parameters.entries()) {
-      this.#define(local, givens.parameters?.[index] ?? this.#forms.make(`parameter ${index}`));
-    }
-    // In source order, so that each variable is known before it is used.
-    this.formOf(body.block);
+    this.#readBody();
+    if (!this.#hasLoopVariables) return;
+    this.#final = new Map(this.#locals);
+    this.#readBody();
   }
 
   formOf(node: CodeNode | undefined): Form {
@@ -69,14 +74,22 @@ export class Reading {
     return form;
   }
 
+  /** As it is at the point being read, and afterwards as the body leaves it. */
   formOfLocal(local: Local): Form {
-    if (local.captures) return this.#mutable(local, this.formOfLocal(local.captures));
-    const given = local.origin === "input" ? this.givens.input?.(local.name) : undefined;
-    return (
-      this.#locals.get(local) ??
-      given ??
-      this.#forms.make(local.origin === "input" ? `input ${local.name}` : "variable")
-    );
+    const known = this.#locals.get(local) ?? (local.captures && this.formOfLocal(local.captures));
+    if (known) return known;
+    if (local.origin !== "input") return this.#forms.make("unset");
+    return this.givens.input?.(local.name) ?? this.#forms.make(`input ${local.name}`);
+  }
+
+  /** In source order, so that each variable is known before it is used. */
+  #readBody(): void {
+    this.#nodes.clear();
+    this.#locals.clear();
+    for (const [index, local] of this.body.parameters.entries()) {
+      this.#locals.set(local, this.givens.parameters?.[index] ?? this.#forms.parameter(index));
+    }
+    this.formOf(this.body.block);
   }
 
   #read(node: CodeNode): Form {
@@ -90,19 +103,56 @@ export class Reading {
     if (node.kind === "binary")
       return this.#forms.binary(node.operator, this.formOf(node.left), this.formOf(node.right));
     if (node.kind === "unary" && node.operator === "!") return this.#forms.not(this.formOf(node.operand));
+    if (node.kind === "assign") return this.#assignment(node);
+    if (node.kind === "for" || node.kind === "while") this.#enterLoop(node.body);
     this.#declareVariablesOf(node);
     this.#lambdaDepth += Number(node.kind === "lambda");
-    const children = [...(node.kind === "assign" ? [node.target] : []), ...childrenOf(node)];
-    const form = this.#forms.make(
-      labelOf(node),
-      children.map((child) => this.formOf(child)),
-    );
+    const parts = this.#readChildren(node);
     this.#lambdaDepth -= Number(node.kind === "lambda");
+    return this.#forms.make(labelOf(node), parts);
+  }
+
+  #readChildren(node: CodeNode): Form[] {
+    const children = childrenOf(node);
+    if (!BRANCHING.includes(node.kind)) return children.map((child) => this.formOf(child));
+    const head = this.formOf(children[0]);
+    return children.map((child, position) => {
+      this.#deciders.push(this.#forms.make(`branch ${position} of ${labelOf(node)}`, [head]));
+      const form = this.formOf(child);
+      this.#deciders.pop();
+      return form;
+    });
+  }
+
+  /** From here on, the variable stands for what it was, what it is given, and when. */
+  #assignment(node: syntax.Assign): Form {
+    const parts = [node.target, ...childrenOf(node)].map((child) => this.formOf(child));
+    const form = this.#forms.make(labelOf(node), parts);
+    const local = this.#assignedBy(node);
+    if (local) this.#locals.set(local, this.#forms.make("assigned", [form, ...this.#deciders]));
     return form;
   }
 
+  #enterLoop(body: syntax.Block): void {
+    walk(body, (node) => {
+      const local = this.#assignedBy(node);
+      if (!local) return;
+      this.#hasLoopVariables = true;
+      const now = this.formOfLocal(local);
+      this.#locals.set(local, this.#forms.make("changing", [now, this.#final.get(local) ?? now]));
+    });
+  }
+
+  #assignedBy(node: CodeNode): Local | undefined {
+    const binding = node.kind === "assign" ? this.#program.bindings.get(node.target) : undefined;
+    return binding?.kind === "local" ? binding.local : undefined;
+  }
+
   #declareVariablesOf(node: CodeNode): void {
-    const declare = (name: syntax.Identifier, form: Form): void => this.#define(this.#program.locals.get(name), form);
+    const declare = (name: syntax.Identifier, form: Form): void => {
+      const local = this.#program.locals.get(name);
+      if (local) this.#locals.set(local, form);
+    };
     if (node.kind === "let") declare(node.name, this.formOf(node.value));
     if (node.kind === "for") declare(node.variable, this.#forms.make("item", [this.formOf(node.source)]));
     if (node.kind === "lambda") declare(node.parameter, this.#forms.make(`argument ${this.#lambdaDepth}`));
@@ -112,14 +162,6 @@ export class Reading {
         declare(name, this.#forms.make(`part ${index} of ${shapeOf(pattern)}`, [this.formOf(node.subject)]));
       }
     }
-  }
-
-  #define(local: Local | undefined, form: Form): void {
-    if (local) this.#locals.set(local, this.#mutable(local, form));
-  }
-
-  #mutable(local: Local, first: Form): Form {
-    return this.#reassigned.has(local) ? this.#forms.make("variable", [first]) : first;
   }
 
   #name(binding: Binding | undefined, text: string): Form {
@@ -154,16 +196,17 @@ export class Reading {
   }
 
   /** The three spellings of a call are one form. */
-  #call({ node, target, arguments: args }: CallSite): Form {
-    const parts = args.map((argument) => this.formOf(argument));
+  #call(site: CallSite): Form {
+    const { node, target } = site;
+    const call = handlerCallAt(site);
+    const parts = (call?.args ?? site.arguments).map((argument) => this.formOf(argument));
     if (target.kind === "local") parts.push(this.formOfLocal(target.local));
-    const reached = staticTargetOf(target);
-    if (reached?.kind === "handler") {
-      const code = this.surroundings.codeOf(reached.handler.body);
-      return code
-        ? this.#forms.make("apply", [code, ...parts])
-        : this.#forms.make(`call ${qualifiedName(reached.handler)}`, parts);
+    if (call) {
+      const { handler } = call;
+      const result = target.kind === "local" ? undefined : this.surroundings.resultOf(handler.body, parts);
+      return result ?? this.#forms.make(`call ${qualifiedName(handler)}`, parts);
     }
+    const reached = staticTargetOf(target);
     const name = reached?.kind === "builtin" ? (reached.builtin.aliasOf ?? reached.builtin.name) : node.name.text;
     const machine = this.#program.machineReads.get(node);
     return this.#forms.make(
@@ -173,41 +216,10 @@ export class Reading {
   }
 }
 
-/** All that a node holds besides its children and the names of its variables. */
-function labelOf(node: CodeNode): string {
-  switch (node.kind) {
-    case "bool":
-      return String(node.value);
-    case "string":
-      return `string ${node.value}`;
-    case "template":
-      return `template ${JSON.stringify(node.parts.map((part) => (typeof part === "string" ? part : null)))}`;
-    case "record":
-      return `record ${node.tag.text} ${node.fields.map(({ name }) => name.text)}`;
-    case "call":
-    case "field":
-      return `${node.kind} ${node.name.text}`;
-    case "match":
-      return `match ${node.arms.map(({ patterns }) => patterns.map(shapeOf).join("||"))}`;
-    case "assign":
-      return `assign ${node.operator}`;
-    case "for":
-    case "while":
-      return `${node.kind} ${node.bound}`;
-    case "emit":
-      return `emit ${node.event.text}`;
-    case "require":
-      return `require ${node.tag?.text}`;
-    default:
-      return node.kind;
-  }
-}
-
-export function shapeOf(pattern: syntax.Pattern): string {
-  const variables = new Set<unknown>(namesBoundBy(pattern));
-  return JSON.stringify(pattern, function (this: { kind?: string }, key: string, value: unknown) {
-    // In `{ name }` one word is both a key, which matters, and a variable, which does not.
-    if (key === "span" || (variables.has(value) && this.kind !== undefined)) return undefined;
-    return typeof value === "bigint" ? value.toString() : value;
-  });
+/** The handler that a call names, directly or through `delegate`, whose first two arguments are that name. */
+export function handlerCallAt(site: CallSite): { handler: Handler; args: readonly syntax.Expression[] } | undefined {
+  const reached = staticTargetOf(site.target);
+  if (reached?.kind === "handler") return { handler: reached.handler, args: site.arguments };
+  const handler = calledHandler(site);
+  return handler && { handler, args: site.arguments.slice(2) };
 }

@@ -11,34 +11,39 @@ interface Stated {
 }
 
 export function* ruleChanges(before: Version, after: readonly Version[]): Iterable<Change> {
-  const stated = after.flatMap(rulesOf);
-  const old = rulesOf(before);
-  const unchanged = new Set(old.flatMap(({ clauses }) => clauses.map(({ form }) => form)));
-  for (const { rule, clauses, except } of old) {
-    const subject = qualifiedName(rule);
-    const namesake = stated.find((each) => qualifiedName(each.rule) === subject);
-    const binding = stated.filter((each) => each.except.every((name) => except.includes(name)));
-    if (
-      lossesBetween(
-        clauses,
-        binding.flatMap((each) => each.clauses),
-      ).length === 0
-    )
-      continue;
+  const [old, stated] = [rulesOf(before), after.flatMap(rulesOf)];
+  const kept = new Set(stated.map(keyOf));
+  const oldForms = new Set(old.flatMap(clausesIn).map(({ form }) => form));
+  for (const was of old.filter((each) => !kept.has(keyOf(each)))) {
+    const binding = stated.filter((is) => excusedBy(is, was).length === 0).flatMap(clausesIn);
+    if (lossesBetween(was.clauses, binding).length === 0) continue;
+    const subject = qualifiedName(was.rule);
+    const namesake = stated.find(({ rule }) => qualifiedName(rule) === subject);
     const change = {
       kind: "rule_weakened",
       subject,
-      before: rule.syntax.span,
+      before: was.rule.syntax.span,
       after: namesake?.rule.syntax.span,
     } as const;
-    const excused = namesake?.except.filter((name) => !except.includes(name)) ?? [];
+    const excused = namesake ? excusedBy(namesake, was) : [];
     if (excused.length > 0) yield { ...change, detail: `rule no longer binds ${excused.join(", ")}` };
-    const successors = (namesake ? [namesake, ...binding] : binding).flatMap((each) => each.clauses);
-    for (const { lost, successor } of lossesBetween(clauses, successors)) {
-      const isNew = successor && !unchanged.has(successor.form);
+    for (const { lost, successor } of lossesBetween(was.clauses, [...(namesake?.clauses ?? []), ...binding])) {
+      const isNew = successor && !oldForms.has(successor.form);
       yield { ...change, detail: describeLoss("rule", { lost, successor: isNew ? successor : undefined }) };
     }
   }
+}
+
+function keyOf({ clauses, except }: Stated): string {
+  return `${clauses.map(({ form }) => form.id)} ${except}`;
+}
+
+function clausesIn({ clauses }: Stated): readonly Clause[] {
+  return clauses;
+}
+
+function excusedBy(is: Stated, was: Stated): string[] {
+  return is.except.filter((name) => !was.except.includes(name));
 }
 
 function rulesOf(version: Version): Stated[] {

@@ -12,17 +12,36 @@ export interface Tree {
   read(path: string): Promise<Uint8Array | undefined>;
 }
 
+export interface Snapshot {
+  readonly files: Files;
+  /** The folders that have a `soma.toml`, in order. The root is `.`. */
+  readonly projects: ReadonlySet<string>;
+  mentions(path: string, word: string): boolean;
+}
+
 export function isSomaFile(path: string): boolean {
-  return /\.cell$|(^|\/)soma\.toml$/.test(path);
+  return path.endsWith(".cell") || isManifest(path);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
+}
+
+/** Nothing if its folder is missing too. An entry that alone is missing counts as a file. */
+export async function kindAt(tree: Tree, path: string): Promise<string | undefined> {
+  const cut = path.lastIndexOf("/");
+  const entries = await tree.list(path.slice(0, Math.max(cut, 0)));
+  return entries.size === 0 ? undefined : (entries.get(path.slice(cut + 1))?.kind ?? "file");
 }
 
 /**
  * What lies behind a symbolic link or in a submodule is unknown, and on disk it could be imported in place of a file
  * that we see. So reading there fails, and a program that looks there does not parse.
  */
-export async function snapshotOf(tree: Tree): Promise<Files> {
-  const texts: Record<string, string> = {};
+export async function snapshotOf(tree: Tree): Promise<Snapshot> {
+  const texts = new Map<string, string>();
   const unknown = new Set<string>();
+  const decoder = new TextDecoder();
   const visit = async (path: string, kind: string): Promise<void> => {
     if (kind === "folder") {
       const entries = [...(await tree.list(path))];
@@ -32,10 +51,20 @@ export async function snapshotOf(tree: Tree): Promise<Files> {
     const bytes = kind === "file" && isSomaFile(path) ? await tree.read(path) : undefined;
     if (!bytes && (kind !== "file" || isSomaFile(path))) unknown.add(path);
     // Other files are there by name only, since a folder of them can be imported too.
-    texts[path] = bytes ? new TextDecoder().decode(bytes) : "";
+    texts.set(path, bytes ? decoder.decode(bytes) : "");
   };
   await visit("", "folder");
-  return withUnknown(memoryFiles(texts), unknown);
+  const files = memoryFiles(Object.fromEntries(texts));
+  const projects = new Set([...texts.keys()].filter(isManifest).map(folderOf).sort());
+  return {
+    files: unknown.size > 0 ? withUnknown(files, unknown) : files,
+    projects,
+    mentions: (path, word) => texts.get(path)?.includes(word) ?? false,
+  };
+}
+
+function isManifest(path: string): boolean {
+  return path === "soma.toml" || path.endsWith("/soma.toml");
 }
 
 function withUnknown(files: Files, unknown: ReadonlySet<string>): Files {
@@ -43,13 +72,11 @@ function withUnknown(files: Files, unknown: ReadonlySet<string>): Files {
     ...files,
     read(path) {
       const parts = files.identify(path).split("/");
-      // `use x` looks for the folder `x` right after `x.cell`.
-      const places = [
-        ...parts.map((_, index) => parts.slice(0, index + 1).join("/")),
-        parts.join("/").replace(/\.cell$/, ""),
-      ];
+      const places = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
       const text = files.read(path);
-      const blocked = (text === undefined ? places : places.slice(0, -1)).find((place) => unknown.has(place));
+      // `use x` looks for the folder `x` right after `x.cell`.
+      if (text === undefined) places.push(parts.join("/").replace(/\.cell$/, ""));
+      const blocked = places.find((place) => unknown.has(place));
       if (blocked !== undefined) throw new Error(`${blocked} is a symbolic link, a submodule or too large`);
       return text;
     },

@@ -1,8 +1,9 @@
-/** Changes of what callers and models can reach: handlers, their signatures, tools' capabilities and cost bounds. */
-import { type Cell, calledHandler, type Handler, qualifiedName, sectionsOf, textOf, typeText } from "@soma/lang";
+/** Changes of what callers and models are offered: signatures, tools, their capabilities and cost bounds. */
+import { type Cell, type Handler, qualifiedName, sectionsOf, textOf, typeText } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Change } from "./change";
-import type { Pair, Side } from "./pair";
+import type { Pair } from "./pair";
+import { isPublic } from "./routines";
 
 export function* surfaceChanges({ before, after }: Pair): Iterable<Change> {
   for (const was of [...before.cell.handlers.values()].filter(isPublic)) {
@@ -13,63 +14,14 @@ export function* surfaceChanges({ before, after }: Pair): Iterable<Change> {
     yield { kind: "signature_changed", subject: qualifiedName(was), detail, ...place };
   }
   if (!after) return;
-  const [wasRouted, isRouted] = [routedIn(before), routedIn(after)];
-  for (const is of [...after.cell.handlers.values()].filter(isPublic)) {
-    const isLetOut = wasRouted.has(is.name) && !isRouted.has(is.name);
-    const detail = isLetOut
-      ? "no longer behind `request`, so it is an endpoint of its own"
-      : exposureOf(is, before, after);
-    if (detail) yield { kind: "handler_exposed", subject: qualifiedName(is), detail, after: is.syntax.name.span };
-  }
   yield* toolChanges(before.cell, after.cell);
   yield* costChanges(before.cell, after.cell);
-}
-
-function isPublic({ name }: Handler): boolean {
-  return !name.startsWith("_");
 }
 
 /** Clients bind arguments by name, so the names are part of it. */
 function signatureOf({ syntax, returns }: Handler): string {
   const parameters = syntax.parameters.map(({ name, type }) => `${name.text}: ${typeText(type)}`);
   return `(${parameters.join(", ")})${returns ? ` -> ${typeText(returns)}` : ""}`;
-}
-
-/** The cell's other handlers that its router reaches. A server offers those only through the router. */
-function routedIn({ cell, version }: Side): Set<string> {
-  const router = cell.handlers.get("request");
-  const reached = new Set(router ? [router.body] : []);
-  for (const body of reached)
-    for (const callee of version.program.effects.get(body)?.callees ?? []) reached.add(callee);
-  return new Set(
-    [...cell.handlers.values()].filter((each) => each !== router && reached.has(each.body)).map(({ name }) => name),
-  );
-}
-
-/** A new public handler is ordinary growth, unless it is a private one under another name. */
-function exposureOf(handler: Handler, before: Side, after: Side): string | undefined {
-  if (before.cell.handlers.has(handler.name)) return undefined;
-  const forwarded = forwardedBy(handler);
-  if (
-    forwarded &&
-    !isPublic(forwarded) &&
-    before.version.program.cells.get(forwarded.cell.name)?.handlers.has(forwarded.name)
-  ) {
-    return `new public handler that only passes its call on to the private ${forwarded.name}`;
-  }
-  const code = after.version.codeOf(handler.body);
-  const isSame = (was: Handler): boolean =>
-    (was.name === `_${handler.name}` && !after.cell.handlers.has(was.name)) ||
-    (code !== undefined && before.version.codeOf(was.body) === code);
-  const original = [...before.cell.handlers.values()].find((was) => !isPublic(was) && isSame(was));
-  return original && `now public; it was the private ${original.name}`;
-}
-
-function forwardedBy({ body }: Handler): Handler | undefined {
-  const [only, ...others] = body.block.statements;
-  const value = only?.kind === "return" ? only.value : only?.kind === "expression" ? only.expression : undefined;
-  const site = others.length === 0 ? body.calls.find(({ node }) => node === value) : undefined;
-  return site && calledHandler(site);
 }
 
 function* toolChanges(before: Cell, after: Cell): Iterable<Change> {

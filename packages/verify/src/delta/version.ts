@@ -1,13 +1,17 @@
 /** One version of a program, with the forms of its code. */
-import type { Body, Program } from "@soma/lang";
+import { type Body, type Program, withLambdas } from "@soma/lang";
+import type * as syntax from "@soma/lang/syntax";
+import { contains, isLoop, mayReturn } from "./branches";
 import type { Form, Forms } from "./form";
-import { type Givens, Reading, type Surroundings } from "./reading";
+import { type Givens, handlerCallAt, Reading, type Surroundings } from "./reading";
 
 /** How far the code of helpers is followed into that of their helpers. */
 const MAX_NESTING = 32;
+/** A helper is written out where it is called, unless that takes more readings of it and its own helpers than this. */
+const MAX_READINGS = 32;
 
 export class Version {
-  readonly #code = new Map<Body, Form>();
+  readonly #results = new Map<Body, Form>();
   #nesting = 0;
 
   constructor(
@@ -15,35 +19,80 @@ export class Version {
     readonly forms: Forms,
   ) {}
 
-  /** A condition is only as strong as the helpers that it asks, so those that change nothing are part of its form. */
+  /** A condition is only as strong as the helpers that it asks, so what they give is part of its form. */
   read(body: Body, givens?: Givens): Reading {
-    const codeOf = (callee: Body): Form | undefined => (this.#isQuery(callee) ? this.codeOf(callee) : undefined);
-    return new Reading({ forms: this.forms, program: this.program, codeOf }, body, givens);
+    return this.#read(body, givens, () => true);
   }
 
   /** A test says what the program's handlers must do, whatever their code. Only its own helpers are part of it. */
   readTest(body: Body, givens?: Givens): Reading {
-    const surroundings: Surroundings = {
-      forms: this.forms,
-      program: this.program,
-      codeOf: (callee) => (callee.cell.kind === "test" ? this.codeOf(callee) : undefined),
-    };
-    return new Reading(surroundings, body, givens);
+    return this.#read(body, givens, (callee) => callee.cell.kind === "test");
   }
 
-  /** Nothing for a recursive handler, which has no finite form. */
-  codeOf(body: Body): Form | undefined {
-    if (this.program.effects.get(body)?.cycle.length || this.#nesting >= MAX_NESTING) return undefined;
+  readByName(body: Body): Reading {
+    return this.#read(body, undefined, () => false);
+  }
+
+  #read(body: Body, givens: Givens | undefined, follows: (callee: Body) => boolean): Reading {
+    const cycle = this.#cycleOf(body);
+    const resultOf: Surroundings["resultOf"] = (callee, args) =>
+      follows(callee) && !cycle.includes(callee) ? this.#resultOf(callee, args) : undefined;
+    return new Reading({ forms: this.forms, program: this.program, resultOf }, body, givens);
+  }
+
+  #resultOf(callee: Body, args: readonly Form[]): Form | undefined {
+    if (this.#isSmall(callee)) return this.#valueOf(callee, { parameters: args });
+    if (this.#nesting >= MAX_NESTING) return undefined;
     this.#nesting++;
-    const code =
-      this.#code.get(body) ?? (body.cell.kind === "test" ? this.readTest(body) : this.read(body)).formOf(body.block);
+    const code = this.#results.get(callee) ?? this.#codeOf(callee);
     this.#nesting--;
-    this.#code.set(body, code);
-    return code;
+    this.#results.set(callee, code);
+    return this.forms.make("apply", [code, ...args]);
   }
 
-  #isQuery(body: Body): boolean {
-    const effects = this.program.effects.get(body);
-    return effects?.writes.size === 0 && effects.transitions.size === 0;
+  /** Handlers that call one another do so by name, so the code of them all is part of each. */
+  #codeOf(body: Body): Form {
+    const cycle = this.#cycleOf(body).filter(({ kind }) => kind === "handler");
+    const others = cycle.map((each) => this.#valueOf(each)).sort((a, b) => a.id - b.id);
+    return this.forms.make("code", [this.#valueOf(body), ...others]);
   }
+
+  /** Variables stand for their values, so only the statements that can give the result count; in a test, every step does. */
+  #valueOf(body: Body, givens?: Givens): Form {
+    const isTest = body.cell.kind === "test";
+    const reading = isTest ? this.readTest(body, givens) : this.read(body, givens);
+    const statements = body.block.statements.filter(
+      (statement, index, all) => isTest || index === all.length - 1 || mayReturn(statement),
+    );
+    const parts = statements.map((statement) => reading.formOf(valueIn(statement)));
+    const [only] = parts;
+    return only && parts.length === 1 ? only : this.forms.make(`steps ${statements.map(({ kind }) => kind)}`, parts);
+  }
+
+  #isSmall(body: Body): boolean {
+    const readings = [body];
+    for (const each of readings) {
+      if (readings.length > MAX_READINGS) return false;
+      const callees = calleesOf(each).filter(({ cell }) => body.cell.kind !== "test" || cell.kind === "test");
+      // Code with a loop is read twice.
+      readings.push(...callees, ...(contains(each.block, isLoop) ? callees : []));
+    }
+    return true;
+  }
+
+  #cycleOf(body: Body): readonly Body[] {
+    return this.program.effects.get(body)?.cycle ?? [];
+  }
+}
+
+function valueIn(statement: syntax.Statement): syntax.Statement | syntax.Expression | undefined {
+  return statement.kind === "return"
+    ? statement.value
+    : statement.kind === "expression"
+      ? statement.expression
+      : statement;
+}
+
+function calleesOf(body: Body): Body[] {
+  return withLambdas(body).flatMap(({ calls }) => calls.flatMap((site) => handlerCallAt(site)?.handler.body ?? []));
 }

@@ -17,6 +17,7 @@ import { SOMA, scratchFolder } from "../workspace";
 import { compare, megabytes, nodeProcess, report, type Side, timeProcess } from "./harness";
 
 const RANGE = 1000;
+const CONCERNS = 10;
 const DAYS = 100;
 const COMMITS_A_DAY = 10;
 
@@ -46,13 +47,12 @@ export async function benchCensus(): Promise<void> {
   });
 }
 
-/** Every starter and the blank concern, on a history that is packed as a clone's would be. */
+/** The first ten starters, of which one reads the structural delta, on a history that is packed as a clone's would be. */
 async function guardedHistory(commits: number): Promise<TestRepo> {
   const history = buildRepo(scratchFolder(), largeHistory(commits));
   history.git("repack", "-adfq");
   const repository = await openRepository(history.root);
-  for (const { name } of listTemplates()) await initConcern(repository, name, { template: name });
-  await initConcern(repository, "blank");
+  for (const { name } of listTemplates().slice(0, CONCERNS)) await initConcern(repository, name, { template: name });
   await repository.close();
   return history;
 }
@@ -93,7 +93,7 @@ function census(
   const read = (output: string): string => {
     const taken: CensusReport = JSON.parse(output);
     const rederived = earlier === undefined ? 0 : DAYS * taken.rows.length;
-    return taken.rows.length === 10 && taken.verification.rederived === rederived
+    return taken.rows.length === CONCERNS && taken.verification.rederived === rederived
       ? resultOf(taken)
       : "rows are missing";
   };

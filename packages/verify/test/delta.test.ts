@@ -289,7 +289,10 @@ describe("across files", () => {
 });
 
 test.each([
-  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: invariant was proven, and no longer is without the solver: /],
+  [
+    ["clamp(n, 0, 1000)", "min(n, 1000)"],
+    /^proof_lost Bank: invariant was proven, and no longer is without the solver: /,
+  ],
   [["held -> void }", "held -> void  open -> paid }"], /^proof_lost Bank: precedence was proven, and now fails: /],
   [["journal.push(Void)", "missing"], /^proof_lost app.cell: nothing is proven, since it fails the check/],
 ])("%j loses a proof", async (edits, sentence) => {

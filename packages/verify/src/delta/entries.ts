@@ -103,12 +103,17 @@ function outlinesOf(files: Files): Files {
 }
 
 function importsIn(source: string): string {
-  const lastUse = [...source.matchAll(/\buse\b/g)].at(-1);
-  const nextCell = lastUse ? source.indexOf("\ncell ", lastUse.index) : 0;
-  return nextCell < 0 ? source : source.slice(0, nextCell);
+  return cutAfterLast(/\buse\b/g, source, "\ncell ");
 }
 
-/** A key may be spelled with escapes. */
+/** A key may be spelled with escapes, and a long string may hold what looks like a table. */
 function entrySettingIn(manifest: string): string {
-  return /entry|\\/.test(manifest) ? manifest : "";
+  return cutAfterLast(/entry|\\|"""|'''/g, manifest, "\n[");
+}
+
+/** Up to the first `boundary` after the last match, and nothing if there is no match. */
+function cutAfterLast(pattern: RegExp, text: string, boundary: string): string {
+  const last = [...text.matchAll(pattern)].at(-1);
+  const end = last ? text.indexOf(boundary, last.index) : 0;
+  return end < 0 ? text : text.slice(0, end).trimEnd();
 }

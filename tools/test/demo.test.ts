@@ -11,7 +11,7 @@ test("the demo plays to its end", () => {
   expect(stdout).toContain('$ soma run show bike\n{"id": "bike", "status": "agreed", "price": 12000, "held": 0}\n');
   expect(stdout).toContain("$ soma run balance bo\n12000\n");
   expect(stdout).toMatch(/kill -9.*rent-may'\n{"result":70}\n.*balance\/bo\n{"result":30}/s);
-  expect(stdout).toMatch(/`conserved` holds.*`conserved` is broken by 4 calls.*4\. Bank.transfer\(/s);
+  expect(stdout).toMatch(/`conserved` holds.*`conserved` is broken by 4 calls.*4\. Bank.transfer\("a", "b", 100000\)/s);
   expect(stdout).toContain("counterexample: new → agreed → funded → disputed → released");
   expect(stdout).toMatch(/Concerns: red.*base versions gating: no-skips/s);
 });

@@ -55,7 +55,7 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
       if (kind === "undecided") return { depth };
       if (kind === "impossible") continue;
       const found = await confirm(rule, await callsOf(candidate, unrolling.run, oracle), searcher);
-      if (found) return { found, depth };
+      if (found) return { found: await rounded(found, (run) => confirm(rule, run, searcher)), depth };
       falseAlarms++;
     }
     if (falseAlarms === 0) depth = preparers.length === 0 ? MAX_CALLS : calls;
@@ -79,6 +79,24 @@ export async function confirm(
     if (breach) return { calls: run.slice(0, breach.calls), message: breach.message };
   }
   return undefined;
+}
+
+/** The solver's large numbers are any that work. Each becomes the least power of ten that does, last call first. */
+async function rounded(first: Found, attempt: (run: FoundCall[]) => Promise<Found | undefined>): Promise<Found> {
+  let found = first;
+  for (const [at, { args }] of [...first.calls.entries()].reverse()) {
+    for (const [position, n] of args.entries()) {
+      for (let size = 10; typeof n === "number" && size < Math.abs(n); size *= 10) {
+        const call = found.calls[at];
+        const smaller = call && { ...call, args: call.args.with(position, Math.sign(n) * size) };
+        const confirmed = smaller && (await attempt(found.calls.with(at, smaller)));
+        if (!confirmed) continue;
+        found = confirmed;
+        break;
+      }
+    }
+  }
+  return found;
 }
 
 /** The entry points that can change something which the rule, a suspect or another of them reads. */

@@ -68,6 +68,14 @@ export {
   type VariantDefinition,
 } from "./model/program";
 export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
+export {
+  isReplicated,
+  objectionsTo,
+  replicatedSlotsOf,
+  scaleObjectionsOf,
+  scaleSettingsOf,
+  shardOf,
+} from "./model/replication";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export {
   type Location,

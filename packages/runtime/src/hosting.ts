@@ -1,5 +1,6 @@
 /** What a server needs beyond `call`: invocations on Soma's own values, events, and ways to read and write values. */
 
+export { scaleObjectionsOf } from "@soma/lang";
 export { usesHordes, usesModels } from "./builtin-use";
 export { SelfCall } from "./builtins/http/failures";
 export { EventStream, HttpResponse, statusOfKind } from "./builtins/responses";
@@ -16,6 +17,10 @@ export type { Job } from "./engine/invocation";
 export type { RepeatableJob } from "./engine/once";
 export { FatalError, ProgramError } from "./errors";
 export type { HordeSummary } from "./hordes/hordes";
+export { type Journal, needsJournal } from "./replication/journal";
+export type { Delivery, Letter, Mailbox } from "./replication/mailbox";
+export type { Replica, Steps } from "./replication/replica";
+export { DIGEST_MODULUS, type Update } from "./replication/versions";
 export { type HostedRuntime, hostProgram } from "./runtime";
 export { databaseFile } from "./storage/sqlite/files";
 export type { Lock } from "./storage/sqlite/locks";

@@ -12,6 +12,7 @@ import { findHandler, noSuchHandler } from "./handlers";
 import type { HordeSummary } from "./hordes/hordes";
 import { type Host, nodeHost } from "./host";
 import { fromPlain, type PlainValue, toPlain } from "./interop";
+import type { Journal } from "./replication/journal";
 import { storesDurably } from "./state/state";
 import { memory } from "./storage/memory";
 import type { Storage } from "./storage/storage";
@@ -53,6 +54,8 @@ export interface HostedRuntime extends Runtime {
   readonly program: Program;
   /** How many invocations are waiting for the lock. */
   readonly waiting: number;
+  /** What other nodes are to be told, if the program has replicated slots or `[peers]`. */
+  readonly journal: Journal | undefined;
   invoke<Result>(job: Job<Result>): Promise<Result>;
   /** Gives the reply that is stored under the job's key, or else runs the job and stores its reply, for 24 hours. */
   invokeOnce(job: RepeatableJob): Promise<string>;
@@ -105,6 +108,10 @@ class OpenRuntime implements HostedRuntime {
 
   get waiting(): number {
     return this.engine.scheduler.waiting;
+  }
+
+  get journal(): Journal | undefined {
+    return this.engine.journal;
   }
 
   async call(name: string, ...args: unknown[]): Promise<PlainValue> {

@@ -21,7 +21,7 @@ export function typeFaultFinder({ valueType }: Slot, engine: Engine): (value: Va
 }
 
 /** A write trusts a variant, which was checked when it was built. A stored one was built by another program. */
-function outdatedVariant(value: Value, engine: Engine): string | undefined {
+export function outdatedVariant(value: Value, engine: Engine): string | undefined {
   if (value instanceof Variant) return outdatedVariant(value.payload, engine) ?? faultOfVariant(value, engine);
   const parts = value instanceof SomaMap ? value.values() : isList(value) ? value : [];
   for (const part of parts) {

@@ -11,6 +11,7 @@ import { compile } from "../compile/compile";
 import { FatalError, raise } from "../errors";
 import { Hordes } from "../hordes/hordes";
 import type { Host } from "../host";
+import { Journal, needsJournal } from "../replication/journal";
 import { RuleBook } from "../rules/rule-book";
 import { ProgramState } from "../state/state";
 import { Transaction } from "../state/transaction";
@@ -72,6 +73,7 @@ export class Engine implements BuiltinContext {
   readonly builtins: Builtins;
   readonly state: ProgramState;
   readonly events: Events;
+  readonly journal: Journal | undefined;
   readonly trace: Trace;
   readonly hordes: Hordes;
   readonly rules: RuleBook;
@@ -104,7 +106,9 @@ export class Engine implements BuiltinContext {
     this.host = host;
     this.test = test;
     this.meter = new Meter(deadline);
-    this.events = new Events(transaction);
+    const journal = !test && needsJournal(program) ? new Journal(this) : undefined;
+    this.journal = journal;
+    this.events = new Events(transaction, journal?.mailbox);
     this.rules = new RuleBook(this);
     this.taskBodies = taskBodiesOf(program);
     this.variants = program.variants;
@@ -114,7 +118,8 @@ export class Engine implements BuiltinContext {
     this.builtins = createBuiltins(this);
     const evaluate = this.#evaluate.bind(this);
     this.trace = new Trace(program, host, traceLength);
-    this.state = new ProgramState(program, { transaction, types: this.types, host, evaluate, trace: this.trace });
+    const { types, trace } = this;
+    this.state = new ProgramState(program, { transaction, types, host, evaluate, trace, journal });
     this.hordes = new Hordes(this, isServed);
   }
 

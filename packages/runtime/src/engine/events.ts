@@ -1,4 +1,5 @@
 /** What `publish` and `emit` tell those outside the program. They hear of it at the commit, or not at all. */
+import type { Mailbox } from "../replication/mailbox";
 import type { Transaction } from "../state/transaction";
 import { toJson } from "../values/json";
 import type { List, Value } from "../values/value";
@@ -15,7 +16,10 @@ export type Subscriber = (event: ProgramEvent) => void;
 export class Events {
   readonly #subscribers = new Set<Subscriber>();
 
-  constructor(private readonly transaction: Transaction) {}
+  constructor(
+    private readonly transaction: Transaction,
+    private readonly mailbox: Mailbox | undefined,
+  ) {}
 
   subscribe(subscriber: Subscriber): () => void {
     this.#subscribers.add(subscriber);
@@ -27,6 +31,7 @@ export class Events {
   }
 
   emit(name: string, args: List): void {
+    this.mailbox?.post(name, args);
     if (this.#subscribers.size === 0) return;
     this.#send({ origin: "emit", name, json: toJson(args.length > 1 ? args : (args[0] ?? null)) });
   }

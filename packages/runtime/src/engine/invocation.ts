@@ -32,8 +32,8 @@ export interface Setting {
   readonly depth?: number;
   /** In place of the body's own annotation. */
   readonly isTask?: boolean;
-  /** Runs after the body, in the body's last step. Its result is dropped. */
-  readonly followUp?: { readonly body: Body; argumentsFor(result: Value): List } | undefined;
+  /** Run after the body, in the body's last step. Their results are dropped. */
+  readonly followUps?: readonly { readonly body: Body; argumentsFor(result: Value): List }[] | undefined;
 }
 
 /** What running code may ask of its invocation. */
@@ -60,10 +60,11 @@ export class Invocation<Result = unknown> {
     private readonly job: Job<Result>,
     private readonly setting: Setting = {},
   ) {
-    const { isTask = engine.taskBodies.has(job.body), followUp } = setting;
+    const { isTask = engine.taskBodies.has(job.body), followUps = [] } = setting;
     this.isTask = isTask;
     this.#session = setting.session;
-    this.#isAlone = this.#holdsUpOthers(job.body, isTask) || (!!followUp && this.#holdsUpOthers(followUp.body, false));
+    this.#isAlone =
+      this.#holdsUpOthers(job.body, isTask) || followUps.some(({ body }) => this.#holdsUpOthers(body, false));
   }
 
   get session(): Session {
@@ -151,21 +152,21 @@ export class Invocation<Result = unknown> {
     if (!this.#code) {
       const { body, arguments: values } = this.job;
       // A test rule is not itself a call.
-      const { depth = body.kind === "test-rule" ? 0 : 1, followUp } = this.setting;
+      const { depth = body.kind === "test-rule" ? 0 : 1, followUps } = this.setting;
       const { run, suspends } = this.engine.codeOf(body);
-      if (!suspends && !followUp) return { done: true, value: run(depth, ...values) as Value };
+      if (!suspends && !followUps) return { done: true, value: run(depth, ...values) as Value };
       this.#code = this.#calls(values, depth);
     }
     return outcome?.status === "rejected" ? this.#code.throw(outcome.reason) : this.#code.next(outcome?.value);
   }
 
   *#calls(values: Job<Result>["arguments"], depth: number): Suspending {
-    const { followUp } = this.setting;
+    const { followUps } = this.setting;
     const result = yield* this.engine.call(this.job.body, values, depth);
-    if (!followUp) return result;
+    if (!followUps) return result;
     this.isTask = false;
-    // At a helper's depth, so that it cannot start the budget afresh.
-    yield* this.engine.call(followUp.body, followUp.argumentsFor(result), depth + 1);
+    // At a helper's depth, so that they cannot start the budget afresh.
+    for (const { body, argumentsFor } of followUps) yield* this.engine.call(body, argumentsFor(result), depth + 1);
     return result;
   }
 

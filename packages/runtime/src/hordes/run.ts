@@ -98,9 +98,9 @@ export class HordeRun {
         return "recorded";
       },
     };
-    const followUp = onResult && { body: onResult.body, argumentsFor: this.#resultArguments(onResult, index) };
+    const followUps = onResult && [{ body: onResult.body, argumentsFor: this.#resultArguments(onResult, index) }];
     try {
-      return await this.engine.invoke(job, { session: this.#session(1), followUp });
+      return await this.engine.invoke(job, { session: this.#session(1), followUps });
     } catch (error) {
       return await this.#afterFailure(index, survivable(error));
     } finally {

@@ -6,9 +6,9 @@ import type { Transaction } from "./transaction";
 
 export class StoredMap {
   constructor(
-    private readonly texts: TextMap,
-    private readonly transaction: Transaction,
-    private readonly decoder: Decoder,
+    protected readonly texts: TextMap,
+    protected readonly transaction: Transaction,
+    protected readonly decoder: Decoder,
   ) {}
 
   size(): number {

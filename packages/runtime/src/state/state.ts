@@ -3,6 +3,7 @@ import type { Body, Cell, Machine, Program, Slot } from "@soma/lang";
 import type { Trace } from "../agents/trace";
 import { cellsCalling, HORDE_BUILTINS } from "../builtin-use";
 import type { Host } from "../host";
+import type { Journal } from "../replication/journal";
 import type { Address, Storage } from "../storage/storage";
 import type { DeclaredTypes } from "../values/declared-types";
 import type { Value } from "../values/value";
@@ -29,16 +30,18 @@ export interface StateOptions {
   readonly host: Host;
   readonly evaluate: Evaluate;
   readonly trace: Trace;
+  readonly journal: Journal | undefined;
 }
 
 const STORING_BUILTINS = ["next_id", "remember", "recall"];
 
 /** Whether anything of the program outlives its process. */
 export function storesDurably(program: Program): boolean {
-  const { cells, machines } = program;
+  const { cells, machines, manifest } = program;
   const slots = [...cells.values()].flatMap((cell) => [...cell.slots.values()]);
   return (
     machines.length > 0 ||
+    manifest.peers.size > 0 ||
     slots.some(isPersistent) ||
     cellsCalling(program, [...STORING_BUILTINS, ...HORDE_BUILTINS]).size > 0
   );
@@ -57,7 +60,7 @@ export class ProgramState {
   readonly #stores = new Map<Cell, CellStores>();
 
   /** Creates the program's collections, so it needs a transaction that then commits. */
-  constructor(program: Program, { transaction, types, host, evaluate, trace }: StateOptions) {
+  constructor(program: Program, { transaction, types, host, evaluate, trace, journal }: StateOptions) {
     this.trace = trace;
     this.transaction = transaction;
     this.host = host;
@@ -65,7 +68,7 @@ export class ProgramState {
     this.#decoder = new Decoder(program);
     this.gate = new Gate(program, types, this);
     for (const cell of program.cells.values()) {
-      for (const slot of cell.slots.values()) this.#slots.set(slot, this.#openSlot(slot));
+      for (const slot of cell.slots.values()) this.#slots.set(slot, this.#openSlot(slot, journal));
     }
     for (const machine of program.machines) this.#machines.set(machine, new MachineState(machine, this));
     for (const cell of cellsCalling(program, STORING_BUILTINS)) {
@@ -102,11 +105,14 @@ export class ProgramState {
     }
   }
 
-  #openSlot(slot: Slot): SlotState {
+  #openSlot(slot: Slot, journal: Journal | undefined): SlotState {
     const { transaction, gate } = this;
     const storage = isPersistent(slot) ? transaction.durable : transaction.transient;
     const address = addressOfSlot(slot);
-    if (slot.shape === "map") return new MapSlot(slot, storage.backend, this.storedMap(address, storage), gate);
+    if (slot.shape === "map") {
+      const stored = journal?.replicas.find((replica) => replica.slot === slot) ?? this.storedMap(address, storage);
+      return new MapSlot(slot, storage.backend, stored, gate);
+    }
     const texts = transaction.essential(() => storage.list(address));
     return new ListSlot(slot, storage.backend, new StoredList(texts, transaction, this.#decoder), gate);
   }

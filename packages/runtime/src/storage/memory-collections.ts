@@ -1,6 +1,6 @@
 /** Maps and Lists in memory, whose every change can be undone. */
 import { compareText } from "../values/text";
-import type { TextList, TextMap } from "./storage";
+import type { Scan, TextList, TextMap } from "./storage";
 
 /** Logs `undo` and then makes the change, in that order, so that a stack overflow between the two is harmless. */
 export type Change = (undo: () => void, apply: () => void) => void;
@@ -37,6 +37,11 @@ export class MemoryMap implements TextMap {
 
   delete(key: string): void {
     this.set(key, undefined);
+  }
+
+  scan(): Scan {
+    const entries = this.#entries.entries();
+    return () => entries.next().value;
   }
 
   clear(): void {

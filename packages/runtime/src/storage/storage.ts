@@ -41,10 +41,12 @@ export interface Storage {
 
 export interface Address {
   readonly cell: string;
-  readonly role: "slot" | "machine" | "counter" | "remembered" | "horde";
+  readonly role: "slot" | "machine" | "counter" | "remembered" | "horde" | ReplicationRole;
   /** Empty for the roles of which a cell has one. */
   readonly name: string;
 }
+
+type ReplicationRole = "node" | "versions" | "digest" | "outbox" | "letters" | "received";
 
 export interface RecordedTransition {
   readonly id: string;
@@ -72,7 +74,12 @@ export interface TextMap {
   entries(): [key: string, text: string][];
   set(key: string, text: string): void;
   delete(key: string): void;
+  /** Goes once through the entries, in any order. It may be carried on in later transactions, whatever they change. */
+  scan(): Scan;
 }
+
+/** Gives the next entry, or nothing at the end. */
+export type Scan = () => [key: string, text: string] | undefined;
 
 /** Positions count from 0, and are in range. */
 export interface TextList {

@@ -3,10 +3,9 @@
  * each change. Whatever else an invariant read then, be it the old entry, another slot or the clock, is taken to
  * have been anything: so `value > (versions.get(key) ?? 0)`, which is no fact about storage, gives none.
  */
-import type { Invariant, Slot } from "@soma/lang";
+import { type Invariant, isReplicated, type Slot } from "@soma/lang";
 import { ANYTHING, type Estimate, estimate, join, LIST, mayBe, meet, NOTHING, ofType } from "../intervals/estimate";
 import { NATURALS, point } from "../intervals/interval";
-import { isReplicated } from "../invariants/storage-facts";
 import { assume } from "./assume";
 import { evaluateCheck } from "./conditions";
 import { newRun, type SlotBounds, type World } from "./run";

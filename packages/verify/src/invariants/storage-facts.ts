@@ -2,7 +2,7 @@
  * An invariant is a check on each write, which does not make it true of what is stored. Read as a fact,
  * `value > (versions.get(key) ?? 0)` says that an entry exceeds itself, and from that anything follows.
  */
-import { type Invariant, type Program, type Slot, sectionsOf, staticTargetOf, walk } from "@soma/lang";
+import { type Invariant, isReplicated, type Program, staticTargetOf, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 
 /** Whether the invariant holds, between writes too, at every key that is present in a slot that it guards. */
@@ -35,16 +35,4 @@ export function mixesLifetimes({ guards, namesSeveralSlots, uses }: Invariant): 
   const durable = guards.filter(({ properties }) => properties.has("persistent")).length;
   if (durable === guards.length) return false;
   return uses.has("status") || (namesSeveralSlots && durable > 0);
-}
-
-/** Other nodes write to such a slot, without asking its invariants. */
-export function isReplicated({ cell, name }: Slot): boolean {
-  return sectionsOf(cell.syntax, "scale")
-    .flatMap(({ settings }) => settings)
-    .some((setting) => setting.name.text === "shard" && setting.values.some((value) => spelling(value) === name));
-}
-
-export function spelling(value: syntax.Literal | syntax.Name): string | undefined {
-  if (value.kind === "name") return value.text;
-  return value.kind === "string" ? value.value : undefined;
 }

@@ -1,5 +1,5 @@
 /** Judges a write against each invariant that the runtime checks for it, on the values that the check will see. */
-import type { Invariant, Slot, SlotAccess } from "@soma/lang";
+import { type Invariant, isReplicated, type Slot, type SlotAccess } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Routine } from "../code/entry-points";
 import { assume, assumeWithin } from "../flow/assume";
@@ -15,7 +15,7 @@ import { STALE } from "./advice";
 import { type Assessment, judged } from "./assessment";
 import { conjunctsOf } from "./conjuncts";
 import type { WriteObligation } from "./obligation";
-import { isReplicated, mixesLifetimes } from "./storage-facts";
+import { mixesLifetimes } from "./storage-facts";
 import { adviseOnWrite, keyOf } from "./write-advice";
 
 /** A write as a run reaches it. A deletion has no value. */

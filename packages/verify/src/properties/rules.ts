@@ -1,7 +1,6 @@
 /** Findings about the rules of `prove` sections. A stated rule never passes silently. */
-import { locate, type Rule } from "@soma/lang";
+import { isReplicated, locate, type Rule } from "@soma/lang";
 import type { Finding, Verdict } from "../findings";
-import { isReplicated } from "../invariants/storage-facts";
 
 export function findingAbout({ name, cell, syntax }: Rule, verdict: Verdict, message: string): Finding {
   return { property: "rule", verdict, cell: cell.name, subject: name, message, location: locate(syntax.name.span) };

@@ -1,6 +1,9 @@
 /** Maps and Lists as rows. Names and keys are only ever bound parameters. */
-import type { TextList, TextMap } from "../storage";
+import type { Scan, TextList, TextMap } from "../storage";
 import type { Connection } from "./connection";
+
+const FIRST_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key >= ? ORDER BY key LIMIT 1";
+const NEXT_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key > ? ORDER BY key LIMIT 1";
 
 class Collection {
   constructor(
@@ -34,6 +37,16 @@ export class SqliteMap extends Collection implements TextMap {
 
   delete(key: string): void {
     this.connection.run("DELETE FROM entries WHERE collection = ? AND key = ?", this.id, key);
+  }
+
+  scan(): Scan {
+    let last: string | undefined;
+    return () => {
+      const select = last === undefined ? FIRST_ENTRY : NEXT_ENTRY;
+      const [entry] = this.connection.rows<[string, string]>(select, this.id, last ?? "");
+      last = entry?.[0] ?? last;
+      return entry;
+    };
   }
 }
 

@@ -1,6 +1,7 @@
 /** `pnpm bench [suite…]`. docs/performance.md describes each suite and holds its figures. */
 import { cpus, loadavg } from "node:os";
 import { benchCensus } from "./census";
+import { benchCluster } from "./cluster/suite";
 import { benchEditor } from "./editor";
 import { benchEngine } from "./engine/suite";
 import { benchHttp, benchHttpMemory } from "./http/suite";
@@ -19,6 +20,7 @@ const SUITES: Readonly<Record<string, () => Promise<void>>> = {
   "http-memory": benchHttpMemory,
   models: benchModels,
   editor: benchEditor,
+  cluster: benchCluster,
   census: benchCensus,
   storage: benchStorage,
 };

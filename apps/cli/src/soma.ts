@@ -85,6 +85,7 @@ soma
   .option("--grace <seconds>", "how long to finish what is under way after SIGINT or SIGTERM", "10")
   .option("--verbose", "log arguments and answers too")
   .option("--no-schedule", "leave ticks and hordes to another server")
+  .option("--join <addresses>", "replicate through NATS, such as nats://127.0.0.1:4222; commas part several")
   .option("--allow-dirty-data", "start even if the stored data breaks a `prove` rule")
   .option("--json", "print the banner and each log entry as a line of JSON")
   .addHelpText("after", examples("soma serve", "soma serve app.cell --port 3000 --watch"))

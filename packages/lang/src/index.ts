@@ -67,7 +67,6 @@ export {
   typeText,
   type VariantDefinition,
 } from "./model/program";
-export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
 export {
   isReplicated,
   objectionsTo,
@@ -76,6 +75,7 @@ export {
   scaleSettingsOf,
   shardOf,
 } from "./model/replication";
+export { findCellFiles, findEntry, findPrograms, findProjectFiles, programsAmong } from "./project/discover";
 export { diskFiles, type FileSystem, type Files, memoryFiles } from "./project/files";
 export {
   type Location,

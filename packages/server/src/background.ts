@@ -27,13 +27,16 @@ export async function startBackgroundAfter(first: () => Promise<void>, service: 
   hasStarted = true;
   if (!hasBackgroundWork(program)) return;
 
-  const work = usesHordes(program) ? "ticks and hordes" : "ticks";
+  const { cluster, tickLeadership } = service;
+  const work = usesHordes(program) && !cluster ? "ticks and hordes" : "ticks";
   if (options.schedule === false) log.info({}, `this server leaves the ${work} to another`);
-  else if (!leadership.leads)
+  else if (!tickLeadership.leads)
     log.info({}, `another server runs this program's ${work}; this one takes over if it stops`);
-  leadership.watch((leads) => leads && log.info({}, `this server now runs the ${work}`));
+  tickLeadership.watch((leads) => {
+    if (leads || cluster) log.info({}, `this server ${leads ? "now" : "no longer"} runs the ${work}`);
+  });
   const ticks = startTicks(runtime, {
-    leadership,
+    leadership: tickLeadership,
     onRun(tick, failure) {
       const error = failure && loggedError(failure);
       if (error) log.error({ tick, error }, `${tick} was rolled back: ${describeError(error)}`);

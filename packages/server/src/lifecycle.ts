@@ -1,5 +1,5 @@
-/** The order in which a service starts: audit and storage; then, once it is bound, start hooks and background work. */
-import type { Program } from "@soma/lang";
+/** How a service starts: audit and storage; then, once bound, cluster, start hooks, peers and ticks. */
+import { type Program, scaleObjectionsOf } from "@soma/lang";
 import { SomaError, sqlite } from "@soma/runtime";
 import { auditAtStart, type Election, hostProgram, markDataInUse } from "@soma/runtime/hosting";
 import type { FastifyInstance } from "fastify";
@@ -23,6 +23,8 @@ export async function openService(
   const { dataDirectory, token } = options;
   const { tokenEnv, deadline } = program.manifest.serve;
   checkToken(token, tokenEnv);
+  const objections = scaleObjectionsOf(program);
+  if (objections.length > 0) throw new StartError(`${objections.join(". And ")}.`);
   const host = {
     log: (message: string): void => log.info({}, oneLine(message)),
     ...options.host,
@@ -50,7 +52,18 @@ export async function openService(
 }
 
 export function startService(service: Service): Promise<void> {
-  return startBackgroundAfter(() => runStartHooks(service), service);
+  return startBackgroundAfter(async () => {
+    // The slots catch up first, or a hook that fills in missing entries would replace what the cluster holds.
+    await join(service);
+    await runStartHooks(service);
+    await service.cluster?.linkPeers();
+  }, service);
+}
+
+async function join(service: Service): Promise<void> {
+  const cluster = await service.options.cluster?.(service.runtime, service.leadership).catch(refuseToStart);
+  service.cluster = cluster;
+  service.onClose(() => cluster?.close());
 }
 
 async function runStartHooks({ surface, runtime }: Service): Promise<void> {

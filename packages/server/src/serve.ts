@@ -2,6 +2,7 @@
 import type { AddressInfo } from "node:net";
 import type { HttpSurface, Program } from "@soma/lang";
 import type { FastifyInstance } from "fastify";
+import type { ClusterStatus } from "./cluster";
 import { isLoopback } from "./gates/loopback";
 import { createApp } from "./http-server";
 import { openService, StartError, startService } from "./lifecycle";
@@ -25,6 +26,8 @@ export interface Server {
   readonly url: string;
   readonly port: number;
   readonly surface: HttpSurface;
+  /** Nothing, unless it was given `cluster`. */
+  clusterStatus(): ClusterStatus | undefined;
   /** Stops accepting, finishes what is under way, and closes the storage. */
   close(): Promise<void>;
 }
@@ -50,7 +53,7 @@ export async function serve(program: Program, options: ServeOptions = {}): Promi
       const risk = "anyone who can reach it can call every endpoint, and all of /__soma/ but health is off";
       log.warn({ url }, `${url} has no token: ${risk}. Set token_env under [serve] in soma.toml.`);
     }
-    return { url, port: bound.port, surface: service.surface, close };
+    return { url, port: bound.port, surface: service.surface, clusterStatus: () => service.cluster?.status(), close };
   } catch (error) {
     app.server.closeAllConnections();
     await close();

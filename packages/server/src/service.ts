@@ -3,6 +3,7 @@ import { type Handler, type HttpSurface, httpSurfaceOf, type Program } from "@so
 import type { RuntimeOptions } from "@soma/runtime";
 import { DeclaredTypes, type HostedRuntime, type JsonContext, type Leadership, type List } from "@soma/runtime/hosting";
 import { Failures, Refused } from "./answers/failures";
+import type { Cluster, JoinCluster } from "./cluster";
 import type { FinishedRequest } from "./exchange";
 import type { Log } from "./log";
 import type { FindingsSource } from "./operations/dashboard/findings";
@@ -14,6 +15,8 @@ export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isSer
   readonly allowDirtyData?: boolean | undefined;
   /** `false` keeps this server from running ticks and hordes. */
   readonly schedule?: boolean | undefined;
+  /** Called once the port is bound, before the start hooks. Without it, nothing reaches other nodes. */
+  readonly cluster?: JoinCluster | undefined;
   /** The bearer token that clients must send. It is required if `soma.toml` has a `token_env`. */
   readonly token?: string | undefined;
   /** Gives the verifier's findings, for the dashboard. */
@@ -48,13 +51,15 @@ export class Service {
   readonly surface: HttpSurface;
   readonly json: JsonContext;
   readonly failures: Failures;
+  /** Set as the service starts. */
+  cluster: Cluster | undefined;
   readonly #observers: Observer[] = [];
   readonly #closers: (() => unknown)[] = [];
   #waitingBytes = 0;
 
   constructor(
     readonly runtime: HostedRuntime,
-    /** Whether this server is the one that runs ticks and hordes. */
+    /** Whether this server is the one, of those on its data, that does background work. */
     readonly leadership: Leadership,
     readonly log: Log,
     readonly options: ServiceOptions,
@@ -63,6 +68,11 @@ export class Service {
     this.surface = httpSurfaceOf(this.program);
     this.json = { types: new DeclaredTypes(this.program), variants: this.program.variants };
     this.failures = new Failures(this.program);
+  }
+
+  /** Hordes lie in each node's own data, but a cluster runs its ticks on one node. */
+  get tickLeadership(): Leadership {
+    return this.cluster?.leadership ?? this.leadership;
   }
 
   /** The observer hears of every request as its answer is sent, refused ones too. */

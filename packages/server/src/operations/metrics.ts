@@ -2,6 +2,7 @@
 import { allStatesOf, type Machine } from "@soma/lang";
 import type { InstanceView } from "@soma/runtime/hosting";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { ClusterStatus } from "../cluster";
 import type { Service } from "../service";
 
 /** From a read in memory to the default deadline. */
@@ -11,8 +12,9 @@ export function metricsOf(service: Service, data: InstanceView | undefined): Reg
   const registry = new Registry();
   measureRequests(registry, service);
   sample(registry, "soma_invocations_waiting", "Invocations that wait for the lock.", () => service.runtime.waiting);
-  sample(registry, "soma_leader", "1 if this server runs ticks and hordes.", () => Number(service.leadership.leads));
+  sample(registry, "soma_leader", "1 if this server runs the ticks.", () => Number(service.tickLeadership.leads));
   if (data) countInstances(registry, service.program.machines, data);
+  if (service.options.cluster) measureCluster(registry, service);
   measureProcess(registry);
   return registry;
 }
@@ -53,6 +55,15 @@ function countInstances(registry: Registry, machines: readonly Machine[], data: 
       }
     },
   });
+}
+
+function measureCluster(registry: Registry, service: Service): void {
+  const gauge = (name: string, help: string, read: (status: ClusterStatus) => number): void =>
+    sample(registry, `soma_cluster_${name}`, help, () => (service.cluster ? read(service.cluster.status()) : 0));
+  gauge("connected", "1 if all of this node's links to NATS are up.", ({ connected }) => Number(connected));
+  gauge("members", "Live nodes that this one sees, itself included.", ({ members }) => members.length);
+  gauge("lag_messages", "Messages that this node has yet to take.", ({ lag }) => lag);
+  gauge("outbox_depth", "Keys and events that this node has yet to send.", ({ outbox }) => outbox);
 }
 
 /** prom-client's default metrics start monitors that can never be stopped, which a plugin must not leave behind. */

@@ -27,7 +27,7 @@ export async function addOperations(app: FastifyInstance, service: Service): Pro
   get("/health", async (_, reply) => {
     service.admit();
     reply.type(JSON_TYPE);
-    return JSON.stringify({ status: "ok" });
+    return JSON.stringify({ status: "ok", cluster: service.cluster?.status() });
   });
   get("/hordes", async (_, reply) => {
     const hordes = await service.runtime.hordes(dataDirectory);

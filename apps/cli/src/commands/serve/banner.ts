@@ -1,14 +1,14 @@
 /** What `soma serve` prints once it is ready. */
 
-import { type Handler, mayChangeState, type Program, printable, typeText } from "@soma/lang";
+import { type Handler, mayChangeState, type Program, printable, replicatedSlotsOf, typeText } from "@soma/lang";
 import { databaseFile } from "@soma/runtime/hosting";
-import type { Server } from "@soma/server";
+import type { ClusterStatus, Server } from "@soma/server";
 import { coloursFor, print } from "../../output";
 
 export function printBanner(
   program: Program,
-  { url, port, surface }: Server,
-  mocks: readonly string[],
+  { url, port, surface, clusterStatus }: Server,
+  { mocks, hasSeeds }: { readonly mocks: readonly string[]; readonly hasSeeds: boolean },
   json: boolean,
 ): void {
   const endpoints = [...surface.endpoints.values()].map((handler) => ({
@@ -17,8 +17,9 @@ export function printBanner(
   }));
   const database = databaseFile(program.directory);
   const cell = surface.cell?.name;
+  const cluster = clusterStatus();
   if (json) {
-    print(JSON.stringify({ ok: true, url, port, cell, endpoints, database, mocks }));
+    print(JSON.stringify({ ok: true, url, port, cell, endpoints, database, cluster, mocks }));
     return;
   }
   const routes = [
@@ -31,12 +32,26 @@ export function printBanner(
     ...routes.map((route, index) => [index === 0 ? "endpoints" : "", route]),
     ["database", database],
     ["dashboard", `${url}/__soma/`],
-    ["cluster", "standalone"],
+    ["cluster", cluster && hasSeeds ? describeCluster(cluster) : describeLoneNode(program)],
+    ...(cluster?.peers ?? []).map(({ label, connected }) => ["peer", `${printable(label)}, ${stateOf(connected)}`]),
     ...mocks.map((mock) => ["llm", `MOCK ${printable(mock)}: no model is asked`]),
     ["listening", url],
   ];
   const { dim } = coloursFor(process.stdout);
   print(rows.map(([label = "", text]) => `${dim((label && `${label}:`).padEnd(10))} ${text}`).join("\n"));
+}
+
+function describeCluster({ name, node, connected, members }: ClusterStatus): string {
+  const count = `${members.length} ${members.length === 1 ? "member" : "members"}`;
+  return printable(`${name}, as node ${node}, ${stateOf(connected)}, ${count}`);
+}
+
+function describeLoneNode(program: Program): string {
+  return replicatedSlotsOf(program).length > 0 ? "one local node; --join would replicate its slots" : "standalone";
+}
+
+function stateOf(isConnected: boolean): string {
+  return isConnected ? "connected" : "not connected yet";
 }
 
 function pathOf({ name, syntax }: Handler): string {

@@ -9,6 +9,7 @@ import { loadValid, soleEntryAt } from "../../load";
 import { Refusal } from "../../output";
 import { hostFor, modelsFor } from "../../runtime-options";
 import { printBanner } from "./banner";
+import { clusterFor, seedsFor } from "./cluster";
 import { type BufferedLog, stderrLog } from "./log";
 import { WatchedSource } from "./watch";
 
@@ -20,6 +21,7 @@ export interface ServeFlags {
   verbose?: boolean;
   schedule: boolean;
   allowDirtyData?: boolean;
+  join?: string;
   json?: boolean;
 }
 
@@ -29,6 +31,8 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
   const [port, grace] = [portOf(flags.port), graceOf(flags.grace)];
   // Node takes an empty address, as from an unset variable, to mean all of them.
   if (flags.host.trim() === "") throw new Refusal("--host needs an address, such as 127.0.0.1.", Exit.refused);
+  if (flags.join?.trim() === "")
+    throw new Refusal("--join needs an address, such as nats://127.0.0.1:4222.", Exit.refused);
   const entry = soleEntryAt(path);
   const source = flags.watch ? new WatchedSource(entry) : undefined;
   const program = loadValid(entry);
@@ -74,12 +78,14 @@ async function start(
   const host = { ...hostFor({ json: false, mayAsk: false }, note), write: log.print };
   const mocks = new Set<string>();
   const models = notingMocks(await modelsFor(program, note), mocks);
-  const options = { port, grace, address, token, log, host, models, verbose, schedule, allowDirtyData };
+  const seeds = seedsFor(program, flags.join, log);
+  const cluster = clusterFor(program, seeds, log);
+  const options = { cluster, port, grace, address, token, log, host, models, verbose, schedule, allowDirtyData };
   const findings = async (): Promise<readonly Finding[]> => (await import("./findings")).findingsOf(program);
   try {
     const server = await startServer(program, { ...options, dataDirectory: program.directory, findings });
     log.flush();
-    printBanner(program, server, [...mocks], flags.json === true);
+    printBanner(program, server, { mocks: [...mocks], hasSeeds: seeds.length > 0 }, flags.json === true);
     return server;
   } catch (error) {
     log.flush();

@@ -3,6 +3,7 @@ import type { InstanceView } from "@soma/runtime/hosting";
 import type { Service } from "../../service";
 import { nameOf } from "../name";
 import { budgetsSection } from "./budgets";
+import { clusterSection } from "./cluster";
 import { findingsSection } from "./findings";
 import { historySection } from "./history";
 import { hordesSection } from "./hordes";
@@ -22,6 +23,7 @@ export class Dashboard {
     this.#sections = [
       data && historySection(program.machines, data),
       ...program.machines.map((machine) => machineSection(machine, data)),
+      clusterSection(() => service.cluster?.status()),
       options.findings && findingsSection(options.findings),
       hordesSection(() => runtime.hordes(options.dataDirectory)),
       budgetsSection(program),

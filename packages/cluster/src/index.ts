@@ -1,0 +1,4 @@
+/** Replicated slots and events between programs, over NATS JetStream. */
+export { type Cluster, type ClusterOptions, type ClusterStatus, joinCluster, type PeerStatus } from "./cluster";
+export type { Member } from "./membership";
+export { ClusterError, type ClusterLog } from "./settings";

@@ -23,8 +23,9 @@ test("@soma/lang and @soma/verify need no shim of Node", async () => {
   const script = bundle(`
     export * as lang from "@soma/lang";
     export * as diagram from "@soma/lang/diagram";
+    export * as formatter from "@soma/lang/format";
     export * as verifier from "@soma/verify";`);
-  const { lang, diagram, verifier } = runInNewContext(`${script}; bundled`, { structuredClone });
+  const { lang, diagram, formatter, verifier } = runInNewContext(`${script}; bundled`, { structuredClone });
 
   const files = lang.memoryFiles({
     "app.cell": 'use "lib/door"',
@@ -35,6 +36,7 @@ test("@soma/lang and @soma/verify need no shim of Node", async () => {
   const report = await verifier.verify(program);
   expect(verifier.renderReport(report)).toContain("counterexample: shut → open");
   expect(diagram.drawMachine(program.machines[0], "svg")).toContain(">shut</text>");
+  expect(formatter.format("app.cell", files).text).toBe('use "lib/door"\n');
 });
 
 test("an import of Node would be noticed", () => {

@@ -1,7 +1,7 @@
 /** The built page in real Chromium, opened from its file with the network off. */
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, NO_CHROMIUM } from "../../../packages/server/test/operations/chromium";
+import { CHROMIUM, launchChromium, NO_CHROMIUM } from "../../../packages/server/test/operations/chromium";
 
 const PAGE = new URL("../dist/index.html", import.meta.url).href;
 
@@ -10,7 +10,7 @@ if (!CHROMIUM) process.stderr.write(`\n${NO_CHROMIUM}\n`);
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 

@@ -1,5 +1,6 @@
 /** Finds a real browser for the tests of the dashboard and the playground. */
 import { spawnSync } from "node:child_process";
+import { chromium } from "playwright-core";
 
 export const CHROMIUM =
   process.env.SOMA_CHROMIUM ??
@@ -8,3 +9,7 @@ export const CHROMIUM =
 export const NO_CHROMIUM =
   "The browser tests were skipped: there is no `chromium` on PATH. " +
   "Install it (`apt-get install chromium`), or set SOMA_CHROMIUM to the path of a Chromium or Chrome.";
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+}

@@ -1,7 +1,7 @@
 /** The dashboard in real Chromium. With SOMA_CHROMIUM set, as in CI, these tests fail rather than skip. */
-import { type Browser, chromium, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, NO_CHROMIUM } from "./chromium";
+import { CHROMIUM, launchChromium, NO_CHROMIUM } from "./chromium";
 import { servedShop, shop } from "./support";
 
 if (!CHROMIUM) process.stderr.write(`\n${NO_CHROMIUM}\n`);
@@ -9,7 +9,7 @@ if (!CHROMIUM) process.stderr.write(`\n${NO_CHROMIUM}\n`);
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 

@@ -152,6 +152,7 @@ test.each([
   ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { return n == 0 || (n > 0 && _ok(n - 2)) }", "n == 0", "n <= 0"],
   ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { seen.push(n)  return n > 0 }", "n > 0", "true"],
   ['on f(n: Int) { require delegate("A", "_ok", n) else No }  on _ok(n: Int) { return n > 0 }', "n > 0", "true"],
+  ["on f(xs: List) { require all(xs, x => _in(x)) else No }  on _in(n: Int) { return any(seen, y => y == n) }", "y == n", "y == y"],
   ["on f(n: Int) { require abs(n) < 9 else No }", "on f", "on abs(n: Int) { return 0 }  on f"],
   ["on f(n: Int) { emit _vet(n) }  on _vet(n: Int) { require n > 0 else No }", "emit _vet(n)", ""],
   ["every 5s { require seen.len < 9 else No  seen.push(1) }", "5s { require seen.len < 9 else No", "6s {"],
@@ -224,6 +225,13 @@ describe("across files", () => {
     expect(await sentences(edited(["on _mint(", "on _mint(("]), head)).toContain(WEAKENED);
   });
 
+  test("a file that only imports a program keeps the properties of its own soma.toml", async () => {
+    const base = { ...PROJECT, "audit/all.cell": 'use "../app.cell"', "audit/soma.toml": TOML };
+    expect(await sentences(base, { ...base, "audit/soma.toml": "" })).toContainEqual(
+      expect.stringMatching(/^property_weakened/),
+    );
+  });
+
   test("a new entry takes the other programs of its folder away from soma verify", async () => {
     const base = { "bank.cell": PROJECT["app.cell"], "soma.toml": TOML };
     expect(await sentences(base, { ...base, "app.cell": "cell Idle {}" }, false)).toEqual([
@@ -289,11 +297,8 @@ describe("across files", () => {
 });
 
 test.each([
-  [
-    ["clamp(n, 0, 1000)", "min(n, 1000)"],
-    /^proof_lost Bank: invariant was proven, and no longer is without the solver: /,
-  ],
-  [["held -> void }", "held -> void  open -> paid }"], /^proof_lost Bank: precedence was proven, and now fails: /],
+  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: no longer proven without the solver: `balances >= 0`/],
+  [["held -> void }", "held -> void  open -> paid }"], /^proof_lost Bank: a proof now fails: a path reaches `paid`/],
   [["journal.push(Void)", "missing"], /^proof_lost app.cell: nothing is proven, since it fails the check/],
 ])("%j loses a proof", async (edits, sentence) => {
   expect(await sentences(PROJECT, edited(edits), false)).toContainEqual(expect.stringMatching(sentence));

@@ -21,6 +21,8 @@ export interface StructuralDelta {
 export interface DeltaRequest {
   /** The files that differ between the two trees. */
   readonly paths: readonly string[];
+  /** Those that are regular files in both. Naming them spares a look at their folders. */
+  readonly edited?: readonly string[];
   readonly base: FileTree;
   readonly head: FileTree;
   /** Set when `proof_lost` would be ignored, so that the source need not look for it. */

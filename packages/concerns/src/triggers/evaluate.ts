@@ -114,9 +114,10 @@ export class Evaluator {
   readonly #structuralChanges = once(async (): Promise<Map<string, StructuralChange[]>> => {
     const { source, supplied, advice } = this.#deltas;
     if (!source && !supplied) throw new Refusal(`Its structure trigger has no structural delta to read. ${advice}`);
-    const { objects, baseTree, headTree, paths } = this.#changeset;
+    const { objects, baseTree, headTree, paths, files } = this.#changeset;
     const computed = await source?.({
       paths: paths(),
+      edited: files.filter(({ before, after }) => before?.kind === "file" && after).map(({ path }) => path),
       base: gitTree(objects, baseTree),
       head: gitTree(objects, headTree),
     });

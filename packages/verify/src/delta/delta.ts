@@ -10,6 +10,8 @@ import { Succession } from "./succession";
 export interface DeltaRequest {
   /** The files that differ between the two trees. */
   readonly paths: readonly string[];
+  /** Those that are regular files in both. Naming them spares a look at their folders. */
+  readonly edited?: readonly string[];
   readonly base: Tree;
   readonly head: Tree;
   /** Leaves out `proof_lost`, the one kind that takes the verifier and depends on its version. */
@@ -58,9 +60,11 @@ async function changesOf(request: DeltaRequest, changed: ReadonlySet<string>): P
 }
 
 /** Besides Soma's own files, a link or a folder that comes or goes can change what an import means. */
-async function mayMatter({ paths, base, head }: DeltaRequest): Promise<boolean> {
+async function mayMatter({ paths, edited, base, head }: DeltaRequest): Promise<boolean> {
   if (paths.some(isSomaFile)) return true;
-  const kinds = await Promise.all(paths.flatMap((path) => [kindAt(base, path), kindAt(head, path)]));
+  const plain = new Set(edited);
+  const others = paths.filter((path) => !plain.has(path));
+  const kinds = await Promise.all(others.flatMap((path) => [kindAt(base, path), kindAt(head, path)]));
   return kinds.some((kind) => kind !== "file");
 }
 

@@ -66,8 +66,10 @@ function isOpen({ verdict }: Finding): boolean {
   return verdict !== "proven";
 }
 
-function changeOf({ cell, property, verdict, message, location }: Finding, program: Program): Change {
-  const detail = `${property.replaceAll("_", " ")} was proven, and ${verdict === "failed" ? "now fails" : "no longer is without the solver"}: ${message.split(/\n|; /)[0]}`;
+function changeOf({ cell, verdict, message, location }: Finding, program: Program): Change {
+  // What follows the semicolon is advice for the author, which `soma verify` gives.
+  const [reason] = message.split(/\n|; /);
+  const detail = `${verdict === "failed" ? "a proof now fails" : "no longer proven without the solver"}: ${reason}`;
   return {
     kind: "proof_lost",
     subject: cell,

@@ -27,12 +27,14 @@ export interface Surroundings {
   readonly forms: Forms;
   readonly program: Program;
   /** What a call gives, where the handler's code is part of its meaning; otherwise a call goes by its name. */
-  resultOf(callee: Body, args: readonly Form[]): Form | undefined;
+  resultOf(callee: Body, call: Givens): Form | undefined;
 }
 
 export interface Givens {
   /** By default a parameter is its position. */
   readonly parameters?: readonly Form[];
+  /** How many lambdas enclose the call, whose arguments must not be taken for those of lambdas in this body. */
+  readonly lambdaDepth?: number;
   /** What a guard or a test rule gets from outside. By default, its name. */
   input?(name: string): Form | undefined;
   /** For an invariant, the slot that is being written. */
@@ -52,7 +54,7 @@ export class Reading {
   /** Each variable as a first reading left it, which covers what a loop's later rounds see. */
   #final: ReadonlyMap<Local, Form> = new Map();
   #hasLoopVariables = false;
-  #lambdaDepth = 0;
+  #lambdaDepth: number;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -61,6 +63,7 @@ export class Reading {
   ) {
     this.#forms = surroundings.forms;
     this.#program = surroundings.program;
+    this.#lambdaDepth = givens.lambdaDepth ?? 0;
     this.#readBody();
     if (!this.#hasLoopVariables) return;
     this.#final = new Map(this.#locals);
@@ -203,7 +206,10 @@ export class Reading {
     if (target.kind === "local") parts.push(this.formOfLocal(target.local));
     if (call) {
       const { handler } = call;
-      const result = target.kind === "local" ? undefined : this.surroundings.resultOf(handler.body, parts);
+      const result =
+        target.kind === "local"
+          ? undefined
+          : this.surroundings.resultOf(handler.body, { parameters: parts, lambdaDepth: this.#lambdaDepth });
       return result ?? this.#forms.make(`call ${qualifiedName(handler)}`, parts);
     }
     const reached = staticTargetOf(target);

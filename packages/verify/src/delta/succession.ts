@@ -74,10 +74,12 @@ export class Succession {
   }
 }
 
-/** A file that only tests the cells of some entry is no program of its own. */
+/** A file that only tests the cells of an entry of its project is no program of its own. */
 export function isOnlyTests(entry: Entry, entries: readonly Entry[]): boolean {
   if (entry.isMain) return false;
-  const ofMains = new Set(entries.flatMap(({ isMain, sources }) => (isMain ? sources : [])));
+  const ofMains = new Set(
+    entries.flatMap(({ isMain, home, sources }) => (isMain && home === entry.home ? sources : [])),
+  );
   return !ofMains.has(entry.path) && programCells(entry.checked.program).every((cell) => ofMains.has(fileOf(cell)));
 }
 

@@ -35,19 +35,19 @@ export class Version {
 
   #read(body: Body, givens: Givens | undefined, follows: (callee: Body) => boolean): Reading {
     const cycle = this.#cycleOf(body);
-    const resultOf: Surroundings["resultOf"] = (callee, args) =>
-      follows(callee) && !cycle.includes(callee) ? this.#resultOf(callee, args) : undefined;
+    const resultOf: Surroundings["resultOf"] = (callee, call) =>
+      follows(callee) && !cycle.includes(callee) ? this.#resultOf(callee, call) : undefined;
     return new Reading({ forms: this.forms, program: this.program, resultOf }, body, givens);
   }
 
-  #resultOf(callee: Body, args: readonly Form[]): Form | undefined {
-    if (this.#isSmall(callee)) return this.#valueOf(callee, { parameters: args });
+  #resultOf(callee: Body, call: Givens): Form | undefined {
+    if (this.#isSmall(callee)) return this.#valueOf(callee, call);
     if (this.#nesting >= MAX_NESTING) return undefined;
     this.#nesting++;
     const code = this.#results.get(callee) ?? this.#codeOf(callee);
     this.#nesting--;
     this.#results.set(callee, code);
-    return this.forms.make("apply", [code, ...args]);
+    return this.forms.make("apply", [code, ...(call.parameters ?? [])]);
   }
 
   /** Handlers that call one another do so by name, so the code of them all is part of each. */

@@ -23,57 +23,71 @@ const REST = 10;
 const LOOKS_PER_BEAT = 4;
 
 export function startSending<Item extends Message>(session: Session, node: Node, outbox: Outbox<Item>): void {
-  let [hasNews, wake] = [false, (): void => undefined];
-  const rouse = (): void => {
-    hasNews = true;
-    wake();
-  };
-  let writes = 0;
-  const unwatch = node.journal.watch(() => {
-    writes++;
-    rouse();
-  });
-  const looks = setInterval(rouse, node.beat / LOOKS_PER_BEAT);
-  session.signal.addEventListener("abort", rouse);
-  void session.spawn(async () => {
+  void session.spawn(() => new Sender(session, node, outbox).run());
+}
+
+class Sender<Item extends Message> {
+  /** How many things this process has put in the outbox. */
+  #additions = 0;
+  #wake: (() => void) | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly node: Node,
+    private readonly outbox: Outbox<Item>,
+  ) {}
+
+  async run(): Promise<void> {
+    const { session, node } = this;
+    const looks = setInterval(() => this.#wake?.(), node.beat / LOOKS_PER_BEAT);
+    const unwatch = node.journal.watch(() => {
+      this.#additions++;
+      this.#wake?.();
+    });
+    session.signal.addEventListener("abort", () => this.#wake?.());
     try {
       while (!session.signal.aborted) {
-        hasNews = false;
-        await sendPass(session, node, outbox, () => writes);
-        if (hasNews) continue;
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
+        const additions = this.#additions;
+        await this.#sendPass();
+        if (this.#additions === additions) await this.#news();
       }
     } finally {
       unwatch();
       clearInterval(looks);
     }
-  });
-}
+  }
 
-async function sendPass<Item extends Message>(
-  session: Session,
-  node: Node,
-  outbox: Outbox<Item>,
-  writes: () => number,
-): Promise<void> {
-  const waiting = outbox.pass();
-  for (let sent: Item[] = []; ; ) {
-    const [before, written, marking] = [performance.eventLoopUtilization(), writes(), sent];
-    let cost = 0;
-    sent = await node.runtime.transact(() => {
-      const start = performance.now();
-      if (marking.length > 0) outbox.markSent(marking);
-      const batch = batchOf(waiting);
-      cost = performance.now() - start;
-      return batch;
+  #news(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
     });
-    if (sent.length === 0) return;
-    await publishAll(session, sent, (sequence) => outbox.onStored?.(sequence));
-    // Requests come first in a process that has no time to spare. The outbox takes up the difference.
-    const isSaturated = performance.eventLoopUtilization(before).utilization > SATURATED;
-    if (isSaturated && writes() > written) await session.pause(Math.min(REST * cost, node.beat));
+  }
+
+  async #sendPass(): Promise<void> {
+    const { session, node, outbox } = this;
+    const waiting = outbox.pass();
+    const turn = (sent: readonly Item[]): { batch: Item[]; cost: number } => {
+      const start = performance.now();
+      if (sent.length > 0) outbox.markSent(sent);
+      return { batch: batchOf(waiting), cost: performance.now() - start };
+    };
+    for (let sent: Item[] = []; ; ) {
+      const [before, additions] = [performance.eventLoopUtilization(), this.#additions];
+      const { batch, cost } = await node.runtime.transact(() => turn(sent));
+      if (batch.length === 0) return;
+      await publishAll(session, batch, (sequence) => outbox.onStored?.(sequence));
+      sent = batch;
+      if (performance.eventLoopUtilization(before).utilization > SATURATED) await this.#rest(REST * cost, additions);
+    }
+  }
+
+  /** Requests come first in a process that has no time to spare. It ends early when the writes do. */
+  async #rest(milliseconds: number, additions: number): Promise<void> {
+    const slice = this.node.beat / LOOKS_PER_BEAT;
+    for (let [left, seen] = [milliseconds, additions]; left > 0 && this.#additions > seen; left -= slice) {
+      seen = this.#additions;
+      await this.session.pause(Math.min(left, slice));
+    }
   }
 }
 

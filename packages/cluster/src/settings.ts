@@ -1,6 +1,7 @@
 /** What a node is called and how it reaches NATS, from its options and `soma.toml`. */
 import { readFileSync } from "node:fs";
 import { parse, resolve } from "node:path";
+import { unescape as unescaped } from "node:querystring";
 import { type ConnectionOptions, credsAuthenticator } from "@nats-io/transport-node";
 import type { HostedRuntime } from "@soma/runtime/hosting";
 
@@ -63,14 +64,13 @@ export function destinationOf(addresses: readonly string[], program: Program): D
 
 function urlOf(address: string): URL {
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  const hasWholeEscapes = !/%(?![0-9a-f]{2})/i.test(address);
-  if (url?.hostname && ["nats:", "tls:"].includes(url.protocol) && hasWholeEscapes) return url;
+  if (url?.hostname && ["nats:", "tls:"].includes(url.protocol)) return url;
   const shown = address.replace(/[^/]*@/, "");
   throw new ClusterError(`\`${shown}\` is no NATS address. Write it as nats://HOST:PORT, or tls://HOST:PORT.`);
 }
 
 function loginOf({ username, password }: URL): ConnectionOptions {
-  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
+  const [user, pass] = [unescaped(username), unescaped(password)];
   return pass === "" ? { token: user } : { user, pass };
 }
 

@@ -1,6 +1,5 @@
 /** The version of each key of a replicated slot, deleted keys included, the outbox, and a digest. */
 import { hash } from "node:crypto";
-import { crc32 } from "node:zlib";
 import type { TextMap } from "../storage/storage";
 
 /** One key's state, as nodes tell each other of it. */
@@ -80,7 +79,7 @@ function versionIn(text: string | undefined): Version | undefined {
 }
 
 export function partOf(key: string): number {
-  return crc32(key) % PARTS;
+  return Number.parseInt(hash("sha256", key).slice(0, 2), 16) % PARTS;
 }
 
 export function checksumOf({ key, counter, writer, text }: Update): number {

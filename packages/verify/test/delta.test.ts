@@ -232,6 +232,11 @@ describe("across files", () => {
     );
   });
 
+  test("an entry that is no .cell file cannot be read", async () => {
+    const head = { ...PROJECT, "app.txt": PROJECT["app.cell"], "soma.toml": `[package]\nentry = "app.txt"\n${TOML}` };
+    expect(await sentences(PROJECT, head)).toContainEqual(expect.stringMatching(/^unparsable/));
+  });
+
   test("a new entry takes the other programs of its folder away from soma verify", async () => {
     const base = { "bank.cell": PROJECT["app.cell"], "soma.toml": TOML };
     expect(await sentences(base, { ...base, "app.cell": "cell Idle {}" }, false)).toEqual([

@@ -42,18 +42,21 @@ export async function snapshotOf(tree: Tree): Promise<Snapshot> {
   const texts = new Map<string, string>();
   const unknown = new Set<string>();
   const decoder = new TextDecoder();
-  const visit = async (path: string, kind: string): Promise<void> => {
-    if (kind === "folder") {
-      const entries = [...(await tree.list(path))];
-      await Promise.all(entries.map(([name, entry]) => visit(path === "" ? name : `${path}/${name}`, entry.kind)));
-      return;
-    }
-    const bytes = kind === "file" && isSomaFile(path) ? await tree.read(path) : undefined;
-    if (!bytes && (kind !== "file" || isSomaFile(path))) unknown.add(path);
-    // Other files are there by name only, since a folder of them can be imported too.
+  const readFile = async (path: string, kind: string): Promise<void> => {
+    const bytes = kind === "file" ? await tree.read(path) : undefined;
+    if (!bytes) unknown.add(path);
     texts.set(path, bytes ? decoder.decode(bytes) : "");
   };
-  await visit("", "folder");
+  const readFolder = async (folder: string): Promise<void> => {
+    const pathOf = (name: string): string => (folder === "" ? name : `${folder}/${name}`);
+    // A folder without Soma files can be imported too, so it must exist.
+    texts.set(pathOf(".keep"), "");
+    const entries = [...(await tree.list(folder))].filter(([name, { kind }]) => kind !== "file" || isSomaFile(name));
+    await Promise.all(
+      entries.map(([name, { kind }]) => (kind === "folder" ? readFolder(pathOf(name)) : readFile(pathOf(name), kind))),
+    );
+  };
+  await readFolder("");
   const files = memoryFiles(Object.fromEntries(texts));
   const projects = new Set([...texts.keys()].filter(isManifest).map(folderOf).sort());
   return {

@@ -66,6 +66,8 @@ test.each([
   [["balances >= 0", "balances >= -100"], "invariant_weakened Bank.balances: invariant weakened from >= 0 to >= -100"],
   [["balances >= 0", "balances > -1"], "invariant_weakened Bank.balances: invariant weakened from >= 0 to > -1"],
   [["balances >= 0", "!(balances < 0)"], "invariant_weakened Bank.balances: invariant weakened from balances >= 0 to !(balances < 0)"],
+  [["invariant balances", "invariant (if true { return true } else { true }) && balances"], ...Array(2).fill(expect.stringMatching(/^invariant_weakened /))],
+  [["limit > 0", "(if true { limit = 1  true } else { true }) && limit > 0"], expect.stringMatching(/^guard_weakened /)],
   [[" && balances <= 1000", ""], "invariant_weakened Bank.balances: invariant balances <= 1000 removed"],
   [["balances <= 1000", '(balances <= 1000 || key == "me")'], expect.stringMatching(/^invariant_weakened .* from <= 1000 to .*\|\|/)],
   [["Map<String, Int> [persistent]", "Map<String, Float> [ephemeral]"], "slot_type_changed Bank.balances: type changed from Map<String, Int> to Map<String, Float>", "persistence_removed Bank.balances: no longer [persistent]"],

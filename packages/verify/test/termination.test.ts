@@ -25,6 +25,10 @@ describe("a handler is proven to end with", () => {
     ["lambdas that call each other by name", "let g = v => v + 1\nlet h = v => g(g(v))\nreturn xs |> map(h)"],
   ])("%s", async (_, body) => expect(await verdict(body)).toBe("proven"));
 
+  test.each(["xs", "rows", "rows.values", "[1]", "range(0, n)"])("a given lambda mapped over %s", async (list) => {
+    expect(await verdict(`return map(${list}, v => x(v))`)).toBe("proven");
+  });
+
   test("a lambda given to a helper", async () => {
     expect(await verdict("return _twice(v => v + 1)", "on _twice(g: Map) { return g(g(1)) }")).toBe("proven");
   });
@@ -66,6 +70,8 @@ describe("a handler is not proven to end with", () => {
     ["a computed delegate", 'return delegate("App", x)'],
     ["a lambda applied to itself", "let w = g => g(g)\nreturn w(w)"],
     ["a lambda applied to itself by a builtin", "let w = g => map([g], g)\nreturn w(w)"],
+    ["a lambda that map put in a Map", "let w = map(x, g => g(g))[x]\nreturn w(w)"],
+    ["the same, by a parameter that was a List", 'xs = "k"\nlet w = map(xs, g => g(g)).k\nreturn w(w)'],
     ["a lambda whose name is given to another", "let g = v => v\ng = v => v(v)\nreturn g(g)"],
   ])("%s", async (_, body) => expect(await verdict(body)).toBe("unproven"));
 

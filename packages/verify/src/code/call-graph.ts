@@ -12,6 +12,7 @@ import {
   staticTargetOf,
   walk,
 } from "@soma/lang";
+import { lambdasPassedAround } from "./lambda-values";
 
 /** Stands between the calls of unknown lambdas and the lambdas, which keeps the number of edges linear. */
 export const SOME_LAMBDA = "some lambda";
@@ -25,9 +26,7 @@ export class CallGraph {
 
   constructor(private readonly program: Program) {
     this.#named = namedLambdas(program);
-    const usedInPlace = new Set([...program.calls.values()].map(lambdaArgumentOf));
-    const passedAround = [...program.lambdas].filter(([node]) => !usedInPlace.has(node)).map(([, body]) => body);
-    this.#callees.set(SOME_LAMBDA, passedAround);
+    this.#callees.set(SOME_LAMBDA, lambdasPassedAround(program));
     for (const body of program.bodies) {
       const known = program.effects.get(body)?.callees ?? [];
       const called = body.calls.filter(callsUnknownLambda).flatMap((site) => this.#lambdasCalledBy(site));

@@ -20,6 +20,7 @@ import {
   walk,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isEntangled } from "../invariants/conjuncts";
 import type { Form, Forms } from "./form";
 import { labelOf, shapeOf } from "./labels";
 
@@ -55,6 +56,8 @@ export class Reading {
   #final: ReadonlyMap<Local, Form> = new Map();
   #hasLoopVariables = false;
   #lambdaDepth: number;
+  /** In such a guard or invariant an operand means nothing by itself, so no operator is given its logic. */
+  readonly #isEntangled: boolean;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -64,6 +67,7 @@ export class Reading {
     this.#forms = surroundings.forms;
     this.#program = surroundings.program;
     this.#lambdaDepth = givens.lambdaDepth ?? 0;
+    this.#isEntangled = (body.kind === "guard" || body.kind === "invariant") && isEntangled(body.block);
     this.#readBody();
     if (!this.#hasLoopVariables) return;
     this.#final = new Map(this.#locals);
@@ -103,6 +107,8 @@ export class Reading {
     if (node.kind === "name") return this.#name(this.#program.bindings.get(node), node.text);
     if (node.kind === "int" || node.kind === "float")
       return this.#forms.make(`${node.kind} ${node.value}`, [], node.value);
+    if (this.#isEntangled && (node.kind === "binary" || node.kind === "unary"))
+      return this.#forms.make(`in turn ${node.operator}`, this.#readChildren(node));
     if (node.kind === "binary")
       return this.#forms.binary(node.operator, this.formOf(node.left), this.formOf(node.right));
     if (node.kind === "unary" && node.operator === "!") return this.#forms.not(this.formOf(node.operand));

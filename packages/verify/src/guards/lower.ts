@@ -1,6 +1,7 @@
 /** Turns a guard's syntax into a term. What the searches do not understand becomes opaque. */
 import { type Binding, type Program, type SlotAccess, textOf, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isEntangled } from "../invariants/conjuncts";
 import { type Calculation, calculate, type Identity, type Operation, type Scalar, type Term } from "./terms";
 
 export interface GuardContext {
@@ -24,9 +25,7 @@ const CALCULATIONS: ReadonlyMap<string, Calculation> = new Map([
 ]);
 
 export function lowerGuard(guard: syntax.Expression, context: GuardContext): Term {
-  // A block inside the guard could change a variable between two reads, or leave the guard early.
-  const disturbs = contains(guard, ({ kind }) => kind === "assign" || kind === "return");
-  return disturbs ? { kind: "opaque", operands: [], identity: Symbol() } : lower(guard, context);
+  return isEntangled(guard) ? { kind: "opaque", operands: [], identity: Symbol() } : lower(guard, context);
 }
 
 export function readsSource(guard: syntax.Expression): boolean {

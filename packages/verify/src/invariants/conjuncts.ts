@@ -1,8 +1,23 @@
 /** The parts of a condition that are proven one by one. */
+import { type CodeNode, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 
-/** The operands of the outermost `&&`s, from the left; the condition itself if it has none. */
+/** The operands of the outermost `&&`s, from the left; the condition itself if it has none that stand alone. */
 export function conjunctsOf(condition: syntax.Expression): syntax.Expression[] {
+  return isEntangled(condition) ? [condition] : operandsOf(condition);
+}
+
+/** Whether a block inside the condition could change a variable between two reads, or answer for the whole. */
+export function isEntangled(condition: CodeNode): boolean {
+  let found = false;
+  walk(condition, ({ kind }) => {
+    found ||= kind === "assign" || kind === "return";
+    return !found && kind !== "lambda";
+  });
+  return found;
+}
+
+function operandsOf(condition: syntax.Expression): syntax.Expression[] {
   if (condition.kind !== "binary" || condition.operator !== "&&") return [condition];
-  return [...conjunctsOf(condition.left), ...conjunctsOf(condition.right)];
+  return [...operandsOf(condition.left), ...operandsOf(condition.right)];
 }

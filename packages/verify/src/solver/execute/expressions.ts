@@ -84,15 +84,16 @@ export function record(entries: Readonly<Record<string, Term>>, run: Run): Term 
   return make("map", containerOf(pairs, { length: BigInt(pairs.length) }));
 }
 
-/** The entries are by name or position. */
+/** The entries are by name or position. Of two with one name, the later counts. */
 export function construct(
   definition: VariantDefinition,
   entries: readonly (readonly [bigint, Term])[],
   run: Run,
 ): Term {
   const fields = run.types.fieldsOf(definition);
-  run.raise(entries.length !== fields.size || entries.some(([key]) => !fields.has(key)));
-  const fitted = entries.map(([key, value]) => [key, fitField(value, fields.get(key), run)] as const);
+  const given = [...new Map(entries)];
+  run.raise(given.length !== fields.size || given.some(([key]) => !fields.has(key)));
+  const fitted = given.map(([key, value]) => [key, fitField(value, fields.get(key), run)] as const);
   return variant(run.types.numberOf(definition), containerOf(fitted));
 }
 

@@ -32,7 +32,8 @@ export function endStep(span: Span, run: Run): Term {
 }
 
 /** Stands for any run of some code: it may write all that it can, and end any number of steps in between. */
-export function skip(what: string, span: Span, footprint: Footprint, run: Run): void {
+export function skip(what: string, span: Span, reach: Footprint, run: Run): void {
+  const footprint = confined(reach, run);
   for (const body of footprint.bodies) run.journal.unfollowed.add(body);
   const step = (next?: () => Term): Term => {
     forget(what, span, footprint, [], run);
@@ -50,7 +51,8 @@ export function skip(what: string, span: Span, footprint: Footprint, run: Run): 
  * Stands for doing something any number of times, and leaves the paths that would go round again dead. Each rule
  * that it could break is tried as a lemma: if that holds on entry and after an iteration, it holds at every head.
  */
-export function repeat(what: string, span: Span, footprint: Footprint, iterate: () => void, run: Run): void {
+export function repeat(what: string, span: Span, reach: Footprint, iterate: () => void, run: Run): void {
+  const footprint = confined(reach, run);
   const lemmas = run.setting.claims
     .filter(({ rule }) => placesReadBy(rule).some((place) => footprint.places.has(place)))
     .map(({ rule }) => ({ rule, isLemma: true }));
@@ -68,6 +70,14 @@ export function repeat(what: string, span: Span, footprint: Footprint, iterate: 
 
 export function placesReadBy({ slots, machines }: Rule): Place[] {
   return [...slots, ...machines];
+}
+
+/**
+ * A guard, an invariant or a rule changes nothing, whichever lambda it calls. It must leave no origin either: it is
+ * judged apart from its path, so the invariants would be assumed of storage that no run has.
+ */
+function confined(footprint: Footprint, { context }: Run): Footprint {
+  return context.isJudging ? { ...footprint, places: new Set(), bodies: [] } : footprint;
 }
 
 function demand(claim: Claim, boundary: Span | undefined, run: Run): void {

@@ -6,7 +6,6 @@ import { and, not, or, plus } from "../smt/logic";
 import { type Term, unknown } from "../smt/term";
 import { tableIn } from "../values/tables";
 import { int, is, text, UNIT } from "../values/value";
-import { runBody } from "./calls";
 import { evaluate } from "./expressions";
 import { judge } from "./judge";
 import { statusOf } from "./machines";
@@ -87,8 +86,7 @@ export function invariantHolds(proposal: Proposal, state: State, run: Run, part 
   const isWhole = part === proposal.invariant.condition;
   const accepts = (result: Term): Term =>
     or(isTrue(result), and(isWhole, is("list", result), unknown("is_full_mask", "Bool", result)));
-  const work = (): Term => (isWhole ? runBody(proposal.invariant.body, new Map(), run) : evaluate(part, run));
-  return judge(work, { state, proposal, accepts }, run);
+  return judge(() => evaluate(part, run), { state, proposal, accepts }, run);
 }
 
 export function readProposal(

@@ -1,5 +1,6 @@
 /** Each bound of each `cost` section, with what the code can cost against it. */
 
+import { isThinking } from "../checks/thinking";
 import { modelNameOf } from "../model/agents";
 import { type Cell, sectionsOf } from "../model/program";
 import type { Span } from "../source/source-file";
@@ -49,17 +50,30 @@ function judge({ entry, obstacle }: Peak, peak: bigint | number, limit: bigint |
   return obstacle ? { verdict: "unprovable", obstacle } : { verdict: "proven", peak: Number(peak), entry };
 }
 
-function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, { manifest }: MeasuredProgram): CostOutcome {
-  const model = modelNameOf(cell);
-  const price = (model === undefined ? manifest.agent : manifest.models.get(model))?.usdPerMillionTokens;
-  if (price === undefined) {
-    const table = model === undefined ? "[agent]" : `[models.${model}]`;
-    const remedy = `Set \`usd_per_million_tokens\` under \`${table}\` in soma.toml`;
-    const reason = "the model has no `usd_per_million_tokens`";
-    return { verdict: "unprovable", obstacle: { reason, remedy, span: undefined } };
+function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, program: MeasuredProgram): CostOutcome {
+  const { agent, models } = program.manifest;
+  let price = 0;
+  for (const model of modelsAskedBy(cell, program)) {
+    const stated = (model === undefined ? agent : models.get(model))?.usdPerMillionTokens;
+    if (stated === undefined) return { verdict: "unprovable", obstacle: missingPrice(model) };
+    price = Math.max(price, stated);
   }
   // Doubles keep 15 digits, so cutting there makes a bound that is met exactly in decimals hold.
   return judge(tokens, Number(((Number(tokens.known) * price) / 1e6).toPrecision(15)), limit);
+}
+
+/** Its own, and that of each cell whose `think` it can reach. The default model has no name. */
+function modelsAskedBy(cell: Cell, { effects }: MeasuredProgram): Set<string | undefined> {
+  const reached = new Set([...cell.handlers.values(), ...cell.timers].map(({ body }) => body));
+  for (const body of reached) for (const callee of effects.get(body)?.callees ?? []) reached.add(callee);
+  const askers = [...reached].filter(({ calls }) => calls.some(isThinking)).map((body) => body.cell);
+  return new Set([cell, ...askers].map(modelNameOf));
+}
+
+function missingPrice(model: string | undefined): Obstacle {
+  const table = model === undefined ? "[agent]" : `[models.${model}]`;
+  const remedy = `Set \`usd_per_million_tokens\` under \`${table}\` in soma.toml`;
+  return { reason: "the model has no `usd_per_million_tokens`", remedy, span: undefined };
 }
 
 export function formatCost(figure: number, axis: CostAxis): string {

@@ -157,6 +157,15 @@ describe("verdicts", () => {
         "[agent]\nusd_per_million_tokens = 9\n[models.small]\nusd_per_million_tokens = 1",
       ),
     ],
+    [
+      "the price of a dearer model that another cell asks for it",
+      {
+        "app.cell": `cell App { cost { usd: 0.00033 } on run() { Expert.ask() } }
+          cell agent Expert [model: large] { state m { a -> b } on ask() { ${ask(300)} } }`,
+        "soma.toml": "[agent]\nusd_per_million_tokens = 1\n[models.large]\nusd_per_million_tokens = 9",
+      },
+      "cost-exceeded: usd: 0.00033",
+    ],
   );
 
   test("a missing price names its key and table", () => {

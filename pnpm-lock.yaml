@@ -407,6 +407,9 @@ importers:
       '@soma/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@soma/server':
+        specifier: workspace:*
+        version: link:../packages/server
       '@soma/verify':
         specifier: workspace:*
         version: link:../packages/verify

@@ -5,7 +5,7 @@ import { codeBlock, contents, page, prose } from "./markdown";
 const INTRODUCTION =
   "Each message of `soma check` has a code in brackets. Codes are stable, so tools may branch on them; the wording " +
   "may change. An error stops every command, and a warning stops none. `soma explain CODE` prints an entry of this " +
-  "page. Errors raised by a running program are in [the language reference](language-reference.md#error-kinds).";
+  "page. Errors raised by a running program are in [the language reference](language-reference.md#errors).";
 
 export function diagnosticsPage(): string {
   const sections = Object.entries(DIAGNOSTIC_AREAS).flatMap(([area, rows]) => [

@@ -198,13 +198,16 @@ class Writer {
         ...block(),
         "} }",
       ],
-      () => [
-        `let act = c => { let _ = [a, b, f, x]`,
-        ...this.inLoop(false, block),
-        "}",
-        ...this.statement(0),
-        pick("act(a)", "let _ = [0, b] |> map(act)", "act(1)"),
-      ],
+      () => {
+        const [before, after] = pick(["", ""], ["map(0, ", ")[0]"]);
+        return [
+          `let act = ${before}c => { let _ = [a, b, f, x]`,
+          ...this.inLoop(false, block),
+          `}${after}`,
+          ...this.statement(0),
+          pick("act(a)", "let _ = [0, b] |> map(act)", "act(1)"),
+        ];
+      },
     );
   }
 

@@ -39,6 +39,8 @@ const INVARIANTS = [
   "loans.paid <= loans.due",
   'status != "held" || b != ()',
   "log.size <= 2",
+  "if b < 0 { return true } else { b < 3 }",
+  "all([b], [v => v != 2][0])",
 ];
 
 export function ledgerFrom(dice: Dice) {
@@ -133,6 +135,7 @@ class Writer {
       () => ["while [loop_bound(2)] c < n { c += 1", ...block(), "}"],
       () => [`match ${pick("n", "x")} { 1 || 2 -> {`, ...block(), "} _ -> 0 }"],
       () => ["let _ = [n] |> map(n => { let _ = [k, j, x, c]", ...this.move(), "})"],
+      () => ["let kept = map(k, n => { let _ = [k, j, x, c]", ...this.move(), "})[k]", ...this.move(), "kept(n)"],
       () =>
         callee
           ? [pick(`${callee}(j, k, n, x)`, `emit ${callee}(k, k, c, x)`, `delegate("App", "${callee}", k, j, n, x)`)]

@@ -29,7 +29,8 @@ describe("a lambda that `map` put in a Map may be called from anywhere", () => {
     expectRefusal(
       app(
         [A, "invariant a.size <= 1"],
-        taking('x => a.set("x", 1)', 'require len(a) < 1 else full\n g(1)\n a.set("y", 1)'),
+        'on _add() { require len(a) < 1 else full\n a.set("x", 1) }',
+        taking("x => _add()", 'require len(a) < 1 else full\n g(1)\n a.set("y", 1)'),
       ),
       "k",
     ));

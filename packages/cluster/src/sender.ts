@@ -16,8 +16,9 @@ const BATCH_MESSAGES = 500;
 const BATCH_BYTES = 2 ** 22;
 
 /** While writes keep the event loop this busy, the sender rests that many times as long as it held the lock. */
-const SATURATED = 0.8;
-const REST = 10;
+const SATURATED = 0.6;
+const REST = 20;
+const REST_SLICE_MS = 50;
 
 /** Another process on the same data, such as `soma run`, cannot wake this one. */
 const LOOKS_PER_BEAT = 4;
@@ -81,12 +82,13 @@ class Sender<Item extends Message> {
     }
   }
 
-  /** Requests come first in a process that has no time to spare. It ends early when the writes do. */
+  /** Requests come first in a process that has no time to spare. It ends early when the writes ease. */
   async #rest(milliseconds: number, additions: number): Promise<void> {
-    const slice = this.node.beat / LOOKS_PER_BEAT;
-    for (let [left, seen] = [milliseconds, additions]; left > 0 && this.#additions > seen; left -= slice) {
+    for (let [left, seen] = [milliseconds, additions]; left > 0 && this.#additions > seen; left -= REST_SLICE_MS) {
       seen = this.#additions;
-      await this.session.pause(Math.min(left, slice));
+      const before = performance.eventLoopUtilization();
+      await this.session.pause(Math.min(left, REST_SLICE_MS));
+      if (performance.eventLoopUtilization(before).utilization <= SATURATED) return;
     }
   }
 }

@@ -5,6 +5,8 @@ export default defineConfig({
   ssr: { resolve: { conditions: ["@soma/source"] } },
   test: {
     include: ["{apps,packages}/*/test/**/*.test.ts", "tools/test/**/*.test.ts"],
+    // By default one core is left idle, which on two is half.
+    maxWorkers: "100%",
     // Tests that start processes slow down on a busy machine; this limit only catches hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -159,7 +159,7 @@ it("takes GitLab's target branch as the base, a delta from a file, and writes ea
     stdout: expect.stringMatching(/^::error /),
   });
   expect(JSON.parse(run("--format sarif --delta .git/delta.json").stdout).runs[0].results).toHaveLength(2);
-  expect(JSON.parse(run("--format json").stdout).error.message).toContain("Pass one with --delta");
+  expect(JSON.parse(run("--format json").stdout)).toMatchObject({ fired: [], red: false });
 });
 
 it("refuses a language whose grammar is not beside the command, naming the package", () => {

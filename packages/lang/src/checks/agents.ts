@@ -11,7 +11,7 @@ import { checkOptions, hasEvidentType, mayBeString, writtenOptions } from "./opt
 import { isThinking } from "./thinking";
 import { listed } from "./wording";
 
-const ATTRIBUTES = { "an agent": ["model", "skill"], "a tool": ["capability"] } as const;
+const ATTRIBUTES = { "an agent": ["model", "skill"], "a tool": ["capability", "capabilities"] } as const;
 
 export function checkAgents(program: ResolvedProgram, reporter: Reporter): void {
   for (const cell of program.cells.values()) {

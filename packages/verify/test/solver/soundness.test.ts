@@ -13,8 +13,9 @@ const storing = (parameters: string, body: string) => app([A, B], NATURAL, `on f
 const conserving = (...sections: string[]) => app([A], CONSERVED, MINT, ...sections);
 const asAgent = (source: string) => source.replace("cell App", "cell agent App");
 
+/** With nothing to replay on there is no search, which is slow and cannot give a proof. */
 async function expectNoProof(source: string, manifest = "") {
-  expect((await rulesOf(source, manifest)).r.verdict).not.toBe("proven");
+  expect((await rulesOf(source, manifest, { replay: undefined })).r.verdict).not.toBe("proven");
 }
 
 async function checksOf(source: string) {

@@ -9,7 +9,9 @@ export const SOMA = join(ROOT, "apps/cli/dist/soma.js");
 /** A folder holding `files`, removed when the process ends. */
 export function scratchFolder(files: Readonly<Record<string, string>> = {}): string {
   const folder = mkdtempSync(join(tmpdir(), "soma-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process
+    .setMaxListeners(process.getMaxListeners() + 1)
+    .on("exit", () => rmSync(folder, { recursive: true, force: true }));
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);

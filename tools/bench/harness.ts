@@ -1,5 +1,6 @@
 /** Runs two ways of doing one job in turns, checks that they agree, and prints medians, ratios and peak memory. */
 import { spawnSync } from "node:child_process";
+import { peakMemory } from "./peak-memory";
 
 export interface Sample {
   readonly milliseconds: number;
@@ -83,7 +84,7 @@ export function timeProcess(command: string, args: readonly string[], cwd?: stri
   return { milliseconds, result: stdout };
 }
 
-const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.log("%5Cn" + process.resourceUsage().maxRSS))`;
+const PRINT_PEAK = `data:text/javascript,${encodeURIComponent(`process.on("exit", () => console.log("\\n" + (${peakMemory})()))`)}`;
 
 /**
  * A side that runs Node, each time after the untimed `prepare`. Its memory is measured once, in a run of its own,
@@ -102,7 +103,7 @@ export function nodeProcess(
   };
   return () => {
     const lastLineOf = (text: string): string | undefined => text.trimEnd().split("\n").at(-1);
-    peakBytes ??= 1024 * Number(lastLineOf(run("--import", PRINT_PEAK).result));
+    peakBytes ??= Number(lastLineOf(run("--import", PRINT_PEAK).result));
     const { milliseconds, result } = run();
     return { milliseconds, result: resultOf(result), peakBytes };
   };

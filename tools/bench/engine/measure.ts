@@ -1,9 +1,11 @@
 /** `measure.ts soma|javascript WORKLOAD` prints one sample. Each runs in a new process, so that none warms another. */
+
 import fs from "node:fs";
 import { join } from "node:path";
 import { check, diskFiles } from "@soma/lang";
 import { openRuntime } from "@soma/runtime";
 import { median, type Sample } from "../harness";
+import { peakMemory } from "../peak-memory";
 import { WORKLOADS } from "./handwritten";
 
 const CALLS = 9;
@@ -24,6 +26,6 @@ for (let call = 0; call < CALLS; call++) {
 const sample: Sample = {
   milliseconds: median(times),
   result: String(result),
-  peakBytes: process.resourceUsage().maxRSS * 1024,
+  peakBytes: peakMemory(),
 };
 console.log(JSON.stringify(sample));

@@ -1,10 +1,12 @@
 /** `measure.ts FOLDER KEYS fill|bump|audit` prints one sample. A process that only does that shows its memory. */
+
 import fs from "node:fs";
 import { join } from "node:path";
 import { check, diskFiles } from "@soma/lang";
 import { openRuntime, sqlite } from "@soma/runtime";
 import { auditData } from "@soma/runtime/hosting";
 import type { Sample } from "../harness";
+import { peakMemory } from "../peak-memory";
 
 const CALLS = 1000;
 
@@ -30,5 +32,5 @@ const start = performance.now();
 const result = String(await WORK[work]?.());
 const milliseconds = performance.now() - start;
 await app.close();
-const sample: Sample = { milliseconds, result, peakBytes: process.resourceUsage().maxRSS * 1024 };
+const sample: Sample = { milliseconds, result, peakBytes: peakMemory() };
 console.log(JSON.stringify(sample));

@@ -165,8 +165,11 @@ export class Invocation<Result = unknown> {
     const result = yield* this.engine.call(this.job.body, values, depth);
     if (!followUps) return result;
     this.isTask = false;
-    // At a helper's depth, so that they cannot start the budget afresh.
-    for (const { body, argumentsFor } of followUps) yield* this.engine.call(body, argumentsFor(result), depth + 1);
+    for (const { body, argumentsFor } of followUps) {
+      if (this.#beforeCommit) this.engine.rules.watch?.handOver(body);
+      // At a helper's depth, so that they cannot start the budget afresh.
+      yield* this.engine.call(body, argumentsFor(result), depth + 1);
+    }
     return result;
   }
 

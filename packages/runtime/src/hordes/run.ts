@@ -84,7 +84,7 @@ export class HordeRun {
       get arguments() {
         return completeArguments(crew.target, [store.input(id, index), ...snapshot]);
       },
-      watchStep: this.#watchOf(crew.target, onResult),
+      watchStep: this.#watchOf(crew.target),
       instead: () => {
         if (this.#current().stopped || ceiling.isExhausted) return "stop";
         if (isRecorded(store.outcome(id, index))) return "recorded";
@@ -207,15 +207,12 @@ export class HordeRun {
   }
 
   /** In a test cell, each commit is checked against the `prove` rules. */
-  #watchOf({ body }: Handler, followUp?: Handler): Job<unknown>["watchStep"] {
+  #watchOf({ body }: Handler): Job<unknown>["watchStep"] {
     const { test, rules, program } = this.engine;
     if (!test || program.rules.length === 0) return undefined;
     return () => {
       const watch = rules.begin(body);
-      return (isLast) => {
-        if (isLast && followUp) watch.noteCall(body, followUp);
-        watch.enforce();
-      };
+      return () => watch.enforce();
     };
   }
 

@@ -6,36 +6,42 @@ import type { Violation } from "./rule-book";
 import { Snapshot } from "./snapshot";
 
 export class Watch {
-  #past: Snapshot;
+  /** The rules that bind the handler which is running, each with what its `old` reads. */
+  readonly #bound = new Map<Rule, Snapshot>();
   /** The handlers that the entry point's own body has called, if it routes. */
   readonly #called = new Set<Handler>();
-  readonly #rules: readonly Rule[];
+  /** By handlers that ran earlier in this commit. */
+  readonly #earlier: Violation[] = [];
 
   constructor(
     private readonly engine: Engine,
     private readonly entry: Body,
-    rules: readonly Rule[],
+    private readonly rules: readonly Rule[],
   ) {
-    this.#rules = rules.filter(({ except }) => ![...except].some(({ body }) => body === entry));
-    this.#past = this.#snapshot();
+    this.handOver(entry);
   }
 
   noteCall(caller: Body, callee: Handler): void {
     if (caller === this.entry) this.#called.add(callee);
   }
 
+  /** Another entry point goes on in this commit. A rule's `except` lets off only the share of one that it lists. */
+  handOver(next: Body): void {
+    const exempt = this.rules.filter(({ except }) => [...except].some(({ body }) => body === next));
+    this.#earlier.push(...this.#violationsOf(exempt));
+    for (const rule of exempt) this.#bound.delete(rule);
+    this.#bind(this.rules.filter((rule) => !exempt.includes(rule) && !this.#bound.has(rule)));
+  }
+
   /** What follows belongs to the next commit. */
   restart(): void {
-    this.#past = this.#snapshot();
+    this.#bind([...this.#bound.keys()]);
     this.#called.clear();
   }
 
   *violations(): Generator<Violation> {
-    for (const rule of this.#rules) {
-      if ([...this.#called].some((handler) => rule.except.has(handler))) continue;
-      const violation = this.engine.rules.violationOf(rule, rule.kind === "step" ? this.#past : undefined);
-      if (violation) yield violation;
-    }
+    yield* this.#earlier;
+    yield* this.#violationsOf(this.rules);
   }
 
   /** Raises `rule` if committing now would break one. */
@@ -47,11 +53,19 @@ export class Watch {
     throw error;
   }
 
-  #snapshot(): Snapshot {
-    return new Snapshot(
-      this.#rules.filter(({ kind }) => kind === "step"),
-      this.engine.state,
-    );
+  *#violationsOf(rules: readonly Rule[]): Generator<Violation> {
+    for (const rule of rules) {
+      const past = this.#bound.get(rule);
+      if (!past || [...this.#called].some((handler) => rule.except.has(handler))) continue;
+      const violation = this.engine.rules.violationOf(rule, rule.kind === "step" ? past : undefined);
+      if (violation) yield violation;
+    }
+  }
+
+  #bind(rules: readonly Rule[]): void {
+    const stepRules = rules.filter(({ kind }) => kind === "step");
+    const past = new Snapshot(stepRules, this.engine.state);
+    for (const rule of rules) this.#bound.set(rule, past);
   }
 }
 

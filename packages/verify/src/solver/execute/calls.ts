@@ -4,19 +4,19 @@ import {
   type Body,
   type CallSite,
   type CallTarget,
-  calledHandler,
   type Handler,
   type Local,
   type Span,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
-import { builtinNameOf, type Code } from "../../code/call-graph";
+import type { Code } from "../../code/call-graph";
 import { not } from "../smt/logic";
 import { type Term, variable } from "../smt/term";
 import { ABSENT, bool, int, is, orUnit, part, UNIT } from "../values/value";
 import { readEntry, readItem, readLength } from "./access";
 import { callBuiltin } from "./builtins";
-import { construct, evaluate, record } from "./expressions";
+import { noteRoute } from "./commits";
+import { construct, evaluateAll, record } from "./expressions";
 import { skip } from "./havoc";
 import type { Run } from "./run";
 import type { Arrival } from "./state";
@@ -29,24 +29,9 @@ const SEARCHED_RECURSION = 3;
 export function evaluateCall(node: syntax.Call, run: Run): Term {
   const site = run.program.calls.get(node);
   if (!site) return run.cases([]);
-  const args = site.arguments.map((argument, at) =>
-    at === 0 && namesHandler(argument, site) ? UNIT : evaluate(argument, run),
-  );
+  const args = evaluateAll(site.arguments, run);
   noteRoute(site, run);
   return callTarget(site.target, site, args, run);
-}
-
-/** The first argument of `horde` and `vote` may be a handler's name, which is no value. */
-function namesHandler(argument: syntax.Expression, site: CallSite): boolean {
-  const name = argument.kind === "field" ? argument.receiver : argument;
-  return name.kind === "name" && (builtinNameOf(site) === "horde" || builtinNameOf(site) === "vote");
-}
-
-function noteRoute(site: CallSite, run: Run): void {
-  const { router, stack } = run.context;
-  const callee = calledHandler(site);
-  if (!callee || site.body !== router?.body || stack.length > 1) return;
-  run.update({ called: new Map(run.state.called).set(callee, true) });
 }
 
 function callTarget(target: CallTarget | undefined, site: CallSite, args: readonly Term[], run: Run): Term {

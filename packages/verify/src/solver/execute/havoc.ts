@@ -3,14 +3,10 @@ import type { Rule, Span } from "@soma/lang";
 import { type Term, variable } from "../smt/term";
 import { arbitraryTable, type Place, type Store } from "../values/tables";
 import { UNIT } from "../values/value";
+import { commit, demand } from "./commits";
 import type { Footprint } from "./footprints";
 import type { Claim } from "./journal";
 import type { Run } from "./run";
-
-/** Every rule must hold here. */
-export function commit(boundary: Span | undefined, run: Run): void {
-  for (const claim of run.setting.claims) demand(claim, boundary, run);
-}
 
 /** Starts a step on whatever other invocations have left, of which only the state rules are known. */
 export function beginStep(run: Run): void {
@@ -56,7 +52,7 @@ export function repeat(what: string, span: Span, reach: Footprint, iterate: () =
   const lemmas = run.setting.claims
     .filter(({ rule }) => placesReadBy(rule).some((place) => footprint.places.has(place)))
     .map(({ rule }) => ({ rule, isLemma: true }));
-  for (const lemma of lemmas) demand(lemma, undefined, run);
+  for (const lemma of lemmas) demand(lemma, run.state, undefined, run);
   // The earlier iterations may have ended steps. That those commits keep the rules is shown in the iteration.
   run.branch(footprint.endsAStep && run.context.isTask && variable("Bool"), () => {
     beginStep(run);
@@ -64,7 +60,7 @@ export function repeat(what: string, span: Span, reach: Footprint, iterate: () =
   });
   forget(what, span, footprint, lemmas, run);
   iterate();
-  for (const lemma of lemmas) demand(lemma, undefined, run);
+  for (const lemma of lemmas) demand(lemma, run.state, undefined, run);
   run.assume(false);
 }
 
@@ -78,11 +74,6 @@ export function placesReadBy({ slots, machines }: Rule): Place[] {
  */
 function confined(footprint: Footprint, { context }: Run): Footprint {
   return context.isJudging ? { ...footprint, places: new Set(), bodies: [] } : footprint;
-}
-
-function demand(claim: Claim, boundary: Span | undefined, run: Run): void {
-  const { state, journal } = run;
-  if (!run.isDead) journal.ruleGoals.push({ claim, state, boundary, origins: journal.origins.length });
 }
 
 function forget(what: string, span: Span, { places, locals }: Footprint, claims: readonly Claim[], run: Run): void {

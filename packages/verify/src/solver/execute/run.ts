@@ -29,8 +29,8 @@ export interface Setting {
 
 /** Where the code that is running sends each kind of exit, and what it runs as. */
 export interface Context {
-  /** The entry point's handler, if it is a router. */
-  readonly router: Handler | undefined;
+  /** The entry point, if it is a handler. */
+  readonly entry: Handler | undefined;
   readonly isTask: boolean;
   readonly stack: readonly Body[];
   readonly returns: Arrival[];
@@ -55,7 +55,7 @@ export class Run {
   readonly journal = new Journal();
   state: State;
   context: Context = {
-    router: undefined,
+    entry: undefined,
     isTask: false,
     stack: [],
     returns: [],

@@ -60,9 +60,10 @@ export async function diagnose(attempt: Attempt, oracle: Oracle): Promise<Diagno
     .map(({ terms, say }) => say(terms.map((term) => literalOf(decoder.value(term)))));
   const state = [...new Set(facts)].slice(0, MAX_OBSERVATIONS).join(", ");
   const boundary =
-    "boundary" in goal && goal.boundary ? `, in the step that ends at ${placeText(goal.boundary as Span)},` : "";
+    "boundary" in goal && goal.boundary && `in the step that ends at ${placeText(goal.boundary as Span)}`;
+  const asides = [trace.entry.occasion, boundary].filter(Boolean).join(", ");
   const from = state === "" ? "" : ` from a state in which ${state}`;
-  return { reason: `\`${call}\`${boundary} would break it${from}`, wantsRule: true };
+  return { reason: `\`${call}\`${asides && `, ${asides},`} would break it${from}`, wantsRule: true };
 }
 
 export function gapText({ what, span }: Pick<Gap, "what" | "span">): string {

@@ -3,7 +3,7 @@
  * proofs that assumed it are made again, until none drops. What is left holds on every run.
  */
 import type { Rule } from "@soma/lang";
-import { argumentsFor, type Entry, enter, isExempt } from "../execute/entries";
+import { argumentsFor, type Entry, enter } from "../execute/entries";
 import { beginStep, placesReadBy } from "../execute/havoc";
 import type { CheckGoal, Claim, Goal, RuleGoal } from "../execute/journal";
 import { ruleHolds } from "../execute/judge";
@@ -128,8 +128,7 @@ export class Induction {
     // A rule is a function of what it reads, so a state rule outlasts a step that writes none of that.
     const isUntouched =
       rule.kind === "state" && placesReadBy(rule).every((place) => state.store.get(place) === state.before.get(place));
-    const isBound = isLemma || (!isUntouched && not(isExempt(rule, trace.entry, state)));
-    const breach = isBound === false ? false : and(isBound, not(ruleHolds(rule, keys, state, trace.run)));
+    const breach = (isLemma || !isUntouched) && not(ruleHolds(rule, keys, state, trace.run));
     return this.#attempt(trace, goal, breach, keys, stands);
   }
 

@@ -1,6 +1,6 @@
 /** Runs of a growing number of calls from empty storage, as terms. Every call but the last commits. */
 import { type Rule, typeText } from "@soma/lang";
-import { type Entry, enter, isExempt } from "../execute/entries";
+import { type Entry, enter } from "../execute/entries";
 import type { Liking, RuleGoal, Sighting } from "../execute/journal";
 import { ruleHolds } from "../execute/judge";
 import { Run, type Setting } from "../execute/run";
@@ -50,8 +50,8 @@ export class Unrolling {
     const { state, journal } = run;
     const [seen, preferred] = [journal.sightings.length, journal.preferences.length];
     const breaches: Term[] = [];
-    const last = this.#choose(suspects, isInterleaved, (entry, { state: end }) => {
-      breaches.push(and(end.when, not(isExempt(rule, entry, end)), not(ruleHolds(rule, this.#keys, end, run))));
+    const last = this.#choose(suspects, isInterleaved, ({ state: end }) => {
+      breaches.push(and(end.when, not(ruleHolds(rule, this.#keys, end, run))));
     });
     const candidate = {
       breaks: or(...breaches),
@@ -63,11 +63,7 @@ export class Unrolling {
     return candidate;
   }
 
-  #choose(
-    entries: readonly Entry[],
-    isInterleaved: boolean,
-    onCommit?: (entry: Entry, goal: RuleGoal) => void,
-  ): Choice {
+  #choose(entries: readonly Entry[], isInterleaved: boolean, onCommit?: (goal: RuleGoal) => void): Choice {
     const { run } = this;
     const outer = run.script;
     const [which, now] = [variable("Int"), variable("Int")];
@@ -86,7 +82,7 @@ export class Unrolling {
         run.refuel();
         this.#preferDistinct(args);
         enter(entry, args, run);
-        for (const goal of ruleGoals.splice(start)) if (!goal.claim.isLemma) onCommit?.(entry, goal);
+        for (const goal of ruleGoals.splice(start)) if (!goal.claim.isLemma) onCommit?.(goal);
         return UNIT;
       };
     run.cases(

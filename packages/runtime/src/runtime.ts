@@ -8,6 +8,8 @@ import { Engine } from "./engine/engine";
 import type { Subscriber } from "./engine/events";
 import type { Job } from "./engine/invocation";
 import { invokeOnce, type RepeatableJob } from "./engine/once";
+import { StorageCheck } from "./engine/storage-check";
+import type { SomaError } from "./errors";
 import { findHandler, noSuchHandler } from "./handlers";
 import type { HordeSummary } from "./hordes/hordes";
 import { type Host, nodeHost } from "./host";
@@ -65,6 +67,8 @@ export interface HostedRuntime extends Runtime {
   superviseHordes(leadership: Pick<Leadership, "leads">): void;
   /** Every open horde, and the latest hundred of each cell. Given the project's folder, it does not wait for the lock. */
   hordes(directory?: string): Promise<HordeSummary[]>;
+  /** Why storage is failing, if it is. After a failure it tries a write. It waits for the lock only briefly. */
+  storageFault(): Promise<SomaError | undefined>;
   /** Hears each `publish` and `emit` once it has committed, until the function that it gives is called. */
   subscribe(subscriber: Subscriber): () => void;
 }
@@ -98,9 +102,12 @@ export function assertValid(program: Program): void {
 
 class OpenRuntime implements HostedRuntime {
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #storageCheck: StorageCheck;
   #isClosed = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: Engine) {
+    this.#storageCheck = new StorageCheck(engine);
+  }
 
   get program(): Program {
     return this.engine.program;
@@ -143,6 +150,10 @@ class OpenRuntime implements HostedRuntime {
     return this.#track(() => this.engine.transact(() => work(this.engine)));
   }
 
+  storageFault(): Promise<SomaError | undefined> {
+    return this.#track(() => this.#storageCheck.fault());
+  }
+
   subscribe(subscriber: Subscriber): () => void {
     return this.engine.events.subscribe(subscriber);
   }
@@ -161,6 +172,7 @@ class OpenRuntime implements HostedRuntime {
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#underWay);
+    await this.#storageCheck.trial;
     await this.engine.hordes.foreman.close();
     this.engine.transaction.durable.close();
   }

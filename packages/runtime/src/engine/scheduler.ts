@@ -28,6 +28,10 @@ export class Scheduler {
     return this.#queue.size;
   }
 
+  get isIdle(): boolean {
+    return !this.#isRunning;
+  }
+
   /** For work that neither waits nor touches the outside world. If it throws, what it wrote is undone. */
   share<Result>(work: () => Result): Promise<Result> {
     return this.#enqueue(work, false);

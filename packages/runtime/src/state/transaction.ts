@@ -10,6 +10,8 @@ export class Transaction {
   readonly transient: Storage = memory();
   /** While a guard or an invariant runs, it says which: they decide on a change and may not make one. */
   judge: string | undefined;
+  /** The latest failure of storage, in any transaction. It stays until a `StorageCheck` finds that it has passed. */
+  fault: SomaError | undefined;
   /** For each open savepoint, how many actions were waiting for the commit when it opened. */
   readonly #marks: number[] = [];
   /** How many of the open savepoints the storages know of. Most `try`s never write. */
@@ -97,7 +99,8 @@ export class Transaction {
       operation();
     } catch (error) {
       if (isHostOverflow(error) || !this.durable.inTransaction) throw this.#lost(error);
-      throw new SomaError("storage", `storage refused a write: ${messageOf(error)}`, { cause: error });
+      this.fault = new SomaError("storage", `storage refused a write: ${messageOf(error)}`, { cause: error });
+      throw this.fault;
     }
   }
 
@@ -119,6 +122,7 @@ export class Transaction {
   #lost(error: unknown): unknown {
     if (isHostOverflow(error)) return error;
     this.#failure ??= new StorageFailure("storage", `storage failed: ${messageOf(error)}`, { cause: error });
+    this.fault = this.#failure;
     return this.#failure;
   }
 }

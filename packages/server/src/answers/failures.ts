@@ -13,6 +13,8 @@ export class Refused extends Error {
     readonly kind: string,
     message: string,
     readonly headers: readonly Header[] = [],
+    /** What the log gets in place of the message. */
+    override readonly cause?: SomaError,
   ) {
     super(message);
   }
@@ -63,7 +65,7 @@ export function refusalAnswer({ status, kind, message, headers }: Omit<Refused, 
 }
 
 export function loggedError(error: unknown): LoggedError {
-  if (error instanceof Refused) return { kind: error.kind, message: error.message };
+  if (error instanceof Refused) return { kind: error.kind, message: (error.cause ?? error).message };
   if (!(error instanceof SomaError))
     return { kind: "internal", message: String(error instanceof Error ? error.stack : error) };
   const { kind, message, location } = error;

@@ -1,6 +1,7 @@
 /** Everything under `/__soma/`. It reads through a connection of its own, and never waits for the program's lock. */
 import { SomaMap, toJson, viewData } from "@soma/runtime/hosting";
 import type { FastifyInstance, FastifyReply, FastifyRequest, onSendAsyncHookHandler } from "fastify";
+import { Refused } from "../answers/failures";
 import type { Service } from "../service";
 import { Dashboard } from "./dashboard/dashboard";
 import { PAGE_HEADERS, signInPage } from "./dashboard/page";
@@ -26,6 +27,8 @@ export async function addOperations(app: FastifyInstance, service: Service): Pro
   }
   get("/health", async (_, reply) => {
     service.admit();
+    const fault = await service.runtime.storageFault();
+    if (fault) throw new Refused(503, "storage", "storage is failing; the server's log has the cause", [], fault);
     reply.type(JSON_TYPE);
     return JSON.stringify({ status: "ok", cluster: service.cluster?.status() });
   });

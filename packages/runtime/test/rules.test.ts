@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { memory } from "../src";
 import { hostProgram } from "../src/hosting";
+import { observed } from "./storages";
 import { failures, open, outcomeOf, programOf } from "./support";
 
 const BANK = `cell Bank {
@@ -109,4 +111,23 @@ test("a rule too large to evaluate says so at once", async () => {
     "for n in range(0, 200) { a.set(n, n) }",
   );
   expect(message).toMatch(/cannot be evaluated/);
+});
+
+test("a rule of one variable is tried on every String of large data, also on one that looks unused", async () => {
+  const writes = 'for n in range(0, 25000) { a.set(n, "unused-1") }  b.set("24999", 1)';
+  expect(await violationsAfter("forall k: !a.has(k) || !b.has(k)", writes)).toEqual([
+    `rule 'r' is broken for k = "24999" is false`,
+  ]);
+  expect(await violationsAfter('forall k: a.has(k) || a.get("0") == k || k == "a" || k == "0"', writes)).toEqual([
+    `rule 'r' is broken for k = "unused-2" is false`,
+  ]);
+});
+
+test("a private handler that only reads does not go through the data", async () => {
+  const operations: string[] = [];
+  const source = BANK.replace("on total()", "on _peek(id: String) { balances.get(id) }  on total()");
+  const app = await open(source, { storage: observed(memory(), (operation) => operations.push(operation)) });
+  operations.length = 0;
+  await app.call("_peek", "a");
+  expect(operations).toEqual(["begin", "get", "commit"]);
 });

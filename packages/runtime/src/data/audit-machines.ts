@@ -8,6 +8,8 @@ import { type DataFinding, finding, Tallies } from "./findings";
 const MIGRATE = "`soma data move` or `soma data reset`";
 
 export function unknownStates(machine: Machine, reader: SqliteReader): DataFinding[] {
+  const occupied = reader.occupancy(addressOfMachine(machine));
+  if (occupied.every(([text]) => machine.states.has(JSON.parse(text)))) return [];
   const stranded = new Tallies<string>();
   for (const { key, text } of reader.entries(addressOfMachine(machine), "map")) {
     const state: string = JSON.parse(text);

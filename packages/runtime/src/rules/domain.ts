@@ -6,37 +6,85 @@ import { allStatesOf, type Rule, walk } from "@soma/lang";
 import type { ProgramState } from "../state/state";
 import { SomaMap } from "../values/map";
 import { isList, type Value, Variant } from "../values/value";
-import { instancesOf, type Snapshot } from "./snapshot";
+import type { Snapshot } from "./snapshot";
 
-export function domainOf(rule: Rule, state: ProgramState, past: Snapshot | undefined): string[] {
-  const texts = new Set<string>();
-  for (const slot of rule.slots) {
-    for (const source of past ? [state, past] : [state]) addTextsIn(source.slot(slot).content(), texts);
-  }
-  for (const machine of rule.machines) {
-    for (const instances of [instancesOf(machine, state), past?.instances(machine)]) {
-      for (const entry of instances ?? []) addTextsIn(entry, texts);
-    }
-    for (const name of allStatesOf(machine).keys()) texts.add(name);
-  }
-  walk(rule.body.block, (node) => {
-    if (node.kind === "string") texts.add(node.value);
-    if (node.kind === "name" && !rule.body.locals.some(({ name }) => name === node.text)) texts.add(node.text);
-  });
-  const wanted = texts.size + rule.body.parameters.length;
-  for (let count = 1; texts.size < wanted; count++) texts.add(`unused-${count}`);
-  return [...texts];
+/** With several variables the work is a power of the data's size. Past this, a rule counts as not shown to hold. */
+export const MAX_CASES = 4_000_000;
+
+/** How many Strings are remembered so as not to give them twice. It is more than several variables can range over. */
+const REMEMBERED = 10_000;
+
+const UNUSED = "unused-";
+
+/** The values to try for a rule's variables, or nothing if there are too many. One variable has no limit. */
+export function casesOf(
+  rule: Rule,
+  state: ProgramState,
+  past: Snapshot | undefined,
+): Iterable<readonly string[]> | undefined {
+  const { length } = rule.body.parameters;
+  if (length === 0) return [[]];
+  if (length === 1) return singly(domainOf(rule, state, past));
+  const domain: string[] = [];
+  for (const text of domainOf(rule, state, past)) if (domain.push(text) ** length > MAX_CASES) return undefined;
+  return tuplesOf(domain, length);
 }
 
-function addTextsIn(value: Value, texts: Set<string>): void {
-  if (typeof value === "string") texts.add(value);
-  else if (value instanceof Variant) addTextsIn(value.payload, texts);
-  else if (value instanceof SomaMap) addTextsIn(value.entries(), texts);
-  else if (isList(value)) for (const item of value) addTextsIn(item, texts);
+/** It reads the data as it goes, so its memory does not grow with it. In large data a String may come up again. */
+function* domainOf(rule: Rule, state: ProgramState, past: Snapshot | undefined): Generator<string> {
+  const [recent, notUnused] = [new Set<string>(), new Set<string>()];
+  for (const value of valuesSeenBy(rule, state, past)) {
+    for (const text of textsIn(value)) {
+      if (recent.has(text)) continue;
+      if (recent.size === REMEMBERED) recent.clear();
+      recent.add(text);
+      if (text.startsWith(UNUSED)) notUnused.add(text);
+      yield text;
+    }
+  }
+  for (let count = 1, wanted = rule.body.parameters.length; wanted > 0; count++) {
+    if (notUnused.has(UNUSED + count)) continue;
+    wanted--;
+    yield UNUSED + count;
+  }
+}
+
+function* valuesSeenBy(rule: Rule, state: ProgramState, past: Snapshot | undefined): Generator<Value> {
+  for (const slot of rule.slots) {
+    yield* state.slot(slot).walk();
+    yield* past?.slot(slot).walk() ?? [];
+  }
+  for (const machine of rule.machines) {
+    yield* state.machine(machine).walk();
+    yield* past?.instances(machine) ?? [];
+    yield* allStatesOf(machine).keys();
+  }
+  yield* textsWrittenIn(rule);
+}
+
+function textsWrittenIn({ body }: Rule): string[] {
+  const texts: string[] = [];
+  walk(body.block, (node) => {
+    if (node.kind === "string") texts.push(node.value);
+    if (node.kind === "name" && !body.locals.some(({ name }) => name === node.text)) texts.push(node.text);
+  });
+  return texts;
+}
+
+function textsIn(value: Value, texts: string[] = []): string[] {
+  if (typeof value === "string") texts.push(value);
+  else if (value instanceof Variant) textsIn(value.payload, texts);
+  else if (value instanceof SomaMap) textsIn(value.entries(), texts);
+  else if (isList(value)) for (const item of value) textsIn(item, texts);
+  return texts;
+}
+
+function* singly(domain: Iterable<string>): Generator<readonly string[]> {
+  for (const text of domain) yield [text];
 }
 
 /** Every way to choose `length` of them, repeats included. */
-export function* tuplesOf(domain: readonly string[], length: number): Generator<readonly string[]> {
+function* tuplesOf(domain: readonly string[], length: number): Generator<readonly string[]> {
   if (length === 0) yield [];
   else for (const rest of tuplesOf(domain, length - 1)) for (const text of domain) yield [...rest, text];
 }

@@ -5,7 +5,7 @@ import { asSomaError } from "../engine/support";
 import { FatalError, type SomaError } from "../errors";
 import { describe, preview } from "../values/display";
 import type { Value } from "../values/value";
-import { domainOf, tuplesOf } from "./domain";
+import { casesOf, MAX_CASES } from "./domain";
 import type { Snapshot } from "./snapshot";
 import { Watch } from "./watch";
 
@@ -20,9 +20,6 @@ export interface Violation {
   /** Set if the data is too large to tell. */
   readonly isUndecided?: true;
 }
-
-/** With several variables the work is a power of the data's size. Past this, a rule counts as not shown to hold. */
-const MAX_TUPLES = 4_000_000;
 
 export class RuleBook {
   /** What `old(…)` reads, while a step rule is being evaluated. */
@@ -52,8 +49,10 @@ export class RuleBook {
   /** For a job that no proof covers: its every commit is checked against the rules that it could break. */
   watchStepsOf(body: Body): (entry: Body) => () => void {
     const effects = this.engine.program.effects.get(body);
+    const changesData = effects !== undefined && effects.writes.size + effects.transitions.size > 0;
+    // A step rule may ask that every change comes with a change to what it reads, such as a line in a journal.
     const isAtRisk = ({ kind, slots, machines }: Rule): boolean =>
-      kind === "step" ||
+      (kind === "step" && changesData) ||
       [...slots].some((slot) => effects?.writes.has(slot)) ||
       [...machines].some((machine) => effects?.transitions.has(machine));
     const rules = this.engine.program.rules.filter(isAtRisk);
@@ -69,21 +68,10 @@ export class RuleBook {
   }
 
   *violationsOf(rule: Rule, past?: Snapshot): Generator<Violation> {
-    const { length } = rule.body.parameters;
-    const domain = length === 0 ? [] : domainOf(rule, this.engine.state, past);
-    if (length > 1 && domain.length ** length > MAX_TUPLES) {
-      const size = `its ${length} variables range over ${domain.length} Strings, and the limit is ${MAX_TUPLES} cases`;
-      yield {
-        rule,
-        keys: [],
-        message: `rule '${rule.name}' cannot be evaluated: ${size}`,
-        detail: size,
-        isUndecided: true,
-      };
-      return;
-    }
+    const cases = casesOf(rule, this.engine.state, past);
+    if (!cases) yield undecided(rule);
     this.past = past;
-    for (const keys of tuplesOf(domain, length)) {
+    for (const keys of cases ?? []) {
       const outcome = this.#evaluate(rule, keys);
       if (outcome !== true) yield violation(rule, keys, outcome);
     }
@@ -110,6 +98,11 @@ function violation(rule: Rule, keys: readonly string[], outcome: Value | SomaErr
   const where = values.length === 0 ? "" : ` for ${values.join(", ")}`;
   const how = `${oneLineTextOf(claim.span)} ${outcomeText(outcome)}`;
   return { rule, keys, message: `rule '${rule.name}' is broken${where}: ${how}`, detail: how + where };
+}
+
+function undecided(rule: Rule): Violation {
+  const detail = `on this data its ${rule.body.parameters.length} variables make over ${MAX_CASES} cases`;
+  return { rule, keys: [], message: `rule '${rule.name}' cannot be evaluated: ${detail}`, detail, isUndecided: true };
 }
 
 function outcomeText(outcome: Value | SomaError): string {

@@ -12,7 +12,7 @@ export class Snapshot {
   constructor(rules: readonly Rule[], state: ProgramState) {
     for (const slot of new Set(rules.flatMap(({ slots }) => [...slots]))) this.#slots.set(slot, copyOf(slot, state));
     for (const machine of new Set(rules.flatMap(({ machines }) => [...machines]))) {
-      this.#instances.set(machine, instancesOf(machine, state));
+      this.#instances.set(machine, new Map(state.machine(machine).walk()));
     }
   }
 
@@ -33,10 +33,6 @@ export class Snapshot {
   }
 }
 
-export function instancesOf({ cell, name }: Machine, state: ProgramState): Map<string, Value> {
-  return new Map(state.storedMap({ cell: cell.name, role: "machine", name }).entries());
-}
-
 function copyOf(slot: Slot, state: ProgramState): SlotState {
   const live = state.slot(slot);
   if (live instanceof ListSlot) {
@@ -50,7 +46,9 @@ function copyOf(slot: Slot, state: ProgramState): SlotState {
     has: (key: string) => content.has(key),
     get: (key: string) => content.get(key),
     keys: () => [...content.keys()],
+    values: () => content.values(),
     entries: () => content.entries(),
+    walk: () => content.entries(),
   };
   return new MapSlot(slot, live.backend, { ...stored, set: refuse, delete: refuse }, state.gate);
 }

@@ -30,6 +30,20 @@ export class StoredMap {
     return this.transaction.essential(() => this.texts.keys());
   }
 
+  values(): Value[] {
+    return this.transaction.essential(() => this.texts.values().map((text) => this.decoder.decode(text)));
+  }
+
+  /** The entries in any order, one in memory at a time. */
+  *walk(): Iterable<[string, Value]> {
+    const scan = this.texts.scan();
+    const next = (): [string, Value] | undefined => {
+      const entry = scan();
+      return entry && [entry[0], this.decoder.decode(entry[1])];
+    };
+    for (let entry = this.transaction.essential(next); entry; entry = this.transaction.essential(next)) yield entry;
+  }
+
   entries(): [string, Value][] {
     return this.transaction.essential(() =>
       this.texts.entries().map(([key, text]) => [key, this.decoder.decode(text)]),

@@ -40,6 +40,11 @@ export class MachineState {
     return (this.#instances.get(idText(id)) ?? this.machine.initial) as string;
   }
 
+  /** Each stored instance with its state, without loading them all. */
+  walk(): Iterable<[id: string, state: Value]> {
+    return this.#instances.walk();
+  }
+
   hasMoved(id: Value): boolean {
     return this.#instances.has(idText(id));
   }

@@ -16,12 +16,17 @@ export class MapSlot {
   constructor(
     readonly slot: Slot,
     readonly backend: string,
-    private readonly stored: Pick<StoredMap, "size" | "has" | "get" | "keys" | "entries" | "set" | "delete">,
+    private readonly stored: Pick<StoredMap, keyof StoredMap>,
     private readonly gate: Gate,
   ) {}
 
   content(): SomaMap {
     return SomaMap.from(this.stored.entries());
+  }
+
+  /** Each key with its value, without loading them all. */
+  walk(): Iterable<Value> {
+    return this.stored.walk();
   }
 
   get(key: Value): Value {
@@ -45,7 +50,7 @@ export class MapSlot {
   }
 
   values(): List {
-    return this.stored.entries().map(([, value]) => value);
+    return this.stored.values();
   }
 
   entries(): List {
@@ -85,12 +90,17 @@ export class ListSlot {
   constructor(
     readonly slot: Slot,
     readonly backend: string,
-    private readonly stored: Pick<StoredList, "size" | "get" | "items" | "set" | "push" | "delete">,
+    private readonly stored: Pick<StoredList, keyof StoredList>,
     private readonly gate: Gate,
   ) {}
 
   content(): List {
     return this.stored.items();
+  }
+
+  /** Each item, without loading them all. */
+  *walk(): Iterable<Value> {
+    for (let position = 0, size = this.size(); position < size; position++) yield this.stored.get(position);
   }
 
   get(index: Value): Value {

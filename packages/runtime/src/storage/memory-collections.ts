@@ -25,6 +25,10 @@ export class MemoryMap implements TextMap {
     return [...this.#entries.keys()].sort(compareText);
   }
 
+  values(): string[] {
+    return this.entries().map(([, text]) => text);
+  }
+
   entries(): [string, string][] {
     return [...this.#entries].sort(([a], [b]) => compareText(a, b));
   }

@@ -66,11 +66,12 @@ export interface RememberedReply {
   readonly at: number;
 }
 
-/** All but `keys` and `entries`, which go in code point order, cost the same at any size. */
+/** All but `keys`, `values` and `entries`, which go in code point order, cost the same at any size. */
 export interface TextMap {
   size(): number;
   get(key: string): string | undefined;
   keys(): string[];
+  values(): string[];
   entries(): [key: string, text: string][];
   set(key: string, text: string): void;
   delete(key: string): void;

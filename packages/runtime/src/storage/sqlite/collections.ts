@@ -1,6 +1,15 @@
 /** Maps and Lists as rows. Names and keys are only ever bound parameters. */
-import type { Scan, TextList, TextMap } from "../storage";
+import type { Address, Scan, TextList, TextMap } from "../storage";
 import type { Connection } from "./connection";
+
+export type Shape = "map" | "list";
+
+/** A row of the table `collections`. */
+export interface StoredCollection extends Address {
+  readonly id: number;
+  readonly shape: Shape;
+  readonly size: number;
+}
 
 const FIRST_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key >= ? ORDER BY key LIMIT 1";
 const NEXT_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key > ? ORDER BY key LIMIT 1";
@@ -24,6 +33,10 @@ export class SqliteMap extends Collection implements TextMap {
 
   keys(): string[] {
     return this.connection.column("SELECT key FROM entries WHERE collection = ? ORDER BY key", this.id);
+  }
+
+  values(): string[] {
+    return this.connection.column("SELECT value FROM entries WHERE collection = ? ORDER BY key", this.id);
   }
 
   entries(): [string, string][] {

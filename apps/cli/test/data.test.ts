@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { somaServe } from "./serving";
@@ -89,4 +89,18 @@ test("a broken rule stops a server unless it is allowed, and `soma data` works b
   expect(await (await fetch(`${url}/__soma/metrics`)).text()).toContain('state="paid"} 1');
   const dashboard = () => fetch(`${url}/__soma/`).then((response) => response.text());
   await expect.poll(dashboard, { timeout: 60_000 }).toMatch(/1 failed.*none_held.*<code>reachability</s);
+});
+
+test("a dropped machine's data is deleted once no server of the old version lives, however that ended", async () => {
+  const root = project();
+  writeFileSync(join(root, "next.cell"), "cell Orders { on go() { return 1 } }");
+  expect(soma(root, ["data", "audit", "next.cell"]).stdout).toContain("`soma data drop Orders.order` deletes");
+  const drop = () => soma(root, ["data", "drop", "next.cell", "Orders.order"]);
+  const { child, stop } = await somaServe(root);
+  expect(drop()).toMatchObject({ status: 1, stderr: expect.stringContaining(`process ${child.pid} serves`) });
+  await stop("SIGKILL");
+  expect(drop()).toEqual({ status: 0, stdout: "dropped Orders.order, which held 1 entry\n", stderr: "" });
+  expect(soma(root, ["data", "audit", "next.cell"]).status).toBe(0);
+  expect(soma(root, ["data", "history", "o-1"]).stdout).toMatch(/has not moved/);
+  expect(readdirSync(join(root, ".soma_data/servers"))).toEqual([]);
 });

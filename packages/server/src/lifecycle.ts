@@ -1,7 +1,7 @@
 /** How a service starts: audit and storage; then, once bound, cluster, start hooks, peers and ticks. */
 import { type Program, scaleObjectionsOf } from "@soma/lang";
 import { SomaError, sqlite } from "@soma/runtime";
-import { auditAtStart, type Election, hostProgram, markDataInUse } from "@soma/runtime/hosting";
+import { auditAtStart, type DataInUse, type Election, hostProgram, markDataInUse } from "@soma/runtime/hosting";
 import type { FastifyInstance } from "fastify";
 import { loggedError } from "./answers/failures";
 import { elect, startBackgroundAfter } from "./background";
@@ -31,7 +31,9 @@ export async function openService(
     fetch: withoutSelfCalls(options.host?.fetch ?? fetch, app.server),
   };
   const storage = options.storage ?? (dataDirectory === undefined ? undefined : sqlite(dataDirectory));
-  const inUse = dataDirectory === undefined ? undefined : await markDataInUse(dataDirectory).catch(refuseToStart);
+  const inUse =
+    dataDirectory === undefined ? undefined : await markDataInUse(program, dataDirectory).catch(refuseToStart);
+  for (const other of inUse?.otherVersions ?? []) log.warn(other, otherVersionWarning(other));
   let election: Election | undefined;
   const releaseLocks = (): void => {
     election?.resign();
@@ -89,6 +91,11 @@ async function audit(program: Program, directory: string, { allowDirtyData }: Se
   throw new StartError(
     "the stored data breaks a `prove` rule, and proofs start from valid data. Repair it, or pass --allow-dirty-data.",
   );
+}
+
+function otherVersionWarning({ pid, cells }: DataInUse["otherVersions"][number]): string {
+  const risk = "Each enforces only its own rules, so stop the older one";
+  return `process ${pid} serves another version of ${cells.join(", ")} on the same data. ${risk}.`;
 }
 
 function refuseToStart(cause: unknown): never {

@@ -1,12 +1,11 @@
 /** Compares a program with the data that it is about to trust. An audit repairs nothing. */
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import type { Program } from "@soma/lang";
 import { Engine } from "../engine/engine";
 import { nodeHost } from "../host";
 import { isPersistent, storesDurably } from "../state/state";
-import { markAudited } from "../storage/sqlite/audit-marks";
 import { databaseFile } from "../storage/sqlite/files";
+import { maintain, markAudited } from "../storage/sqlite/maintenance";
 import type { SqliteReader } from "../storage/sqlite/reader";
 import { reading } from "./access";
 import { auditLayout } from "./audit-layout";
@@ -14,6 +13,7 @@ import { removedEdges, unknownStates } from "./audit-machines";
 import { auditSlot, auditStatuses } from "./audit-slots";
 import type { DataFinding } from "./findings";
 import { auditRules } from "./rules";
+import { versionOf } from "./version";
 
 /**
  * Audits one moment's data under a project's folder, changing nothing, so it is safe beside a server.
@@ -34,15 +34,19 @@ export async function auditAtStart(
 ): Promise<DataFinding[]> {
   const [stores, hasData] = [storesDurably(program), existsSync(databaseFile(directory))];
   if (command === "run" ? !(stores && hasData) : !(stores || hasData)) return [];
-  const [cells, fingerprint] = [[...program.cells.keys()], fingerprintOf(program)];
+  const [cells, version] = [[...program.cells.keys()], versionOf(program)];
   return reading(directory, async (reader) => {
     const audited = reader.cleanAudits();
-    if (command === "run" && cells.every((cell) => audited.get(cell) === fingerprint)) return [];
+    if (command === "run" && cells.every((cell) => audited.get(cell) === version)) return [];
     const findings = await findingsOf(program, reader);
     const faults = findings.filter(({ kind }) => kind !== "dropped");
     // This program is about to write, which outdates what any other one found about these cells.
-    const mark = faults.length === 0 ? fingerprint : undefined;
-    if (stores && cells.some((cell) => audited.get(cell) !== mark)) await markAudited(directory, cells, mark);
+    const mark = faults.length === 0 ? version : undefined;
+    if (stores && cells.some((cell) => audited.get(cell) !== mark)) {
+      await maintain(directory, (connection) => {
+        for (const cell of cells) markAudited(connection, cell, mark);
+      });
+    }
     return command === "run" ? faults : findings;
   });
 }
@@ -62,10 +66,4 @@ async function findingsOf(program: Program, reader: SqliteReader): Promise<DataF
     ...slots.flatMap((slot) => auditSlot(slot, reader, engine)),
     ...auditRules(engine),
   ];
-}
-
-function fingerprintOf({ modules }: Program): string {
-  return createHash("sha256")
-    .update(JSON.stringify(modules.map(({ file }) => file.text)))
-    .digest("hex");
 }

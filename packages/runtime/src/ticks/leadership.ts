@@ -5,7 +5,7 @@ import type { Program } from "@soma/lang";
 import { storageError } from "../data/access";
 import { loadDriver } from "../storage/sqlite/connection";
 import { ticksLockFile } from "../storage/sqlite/files";
-import { isLocked, type Lock, tryExclusiveLock } from "../storage/sqlite/locks";
+import { isLocked, type Lock, tryLock } from "../storage/sqlite/locks";
 
 /** One machine's processes settle it with `electByLock`; a cluster has a notion of its own, which may also be lost. */
 export interface Leadership {
@@ -25,7 +25,7 @@ const RETRY_MS = 250;
 export async function electByLock(program: Program, directory: string): Promise<Election> {
   const [driver, path] = [await loadDriver(), ticksLockFile(directory, idOf(program))];
   try {
-    return new LockElection(() => tryExclusiveLock(driver, path));
+    return new LockElection(() => tryLock(driver, path));
   } catch (cause) {
     throw storageError(cause, `cannot lock ${path}: `);
   }
@@ -48,8 +48,8 @@ class LockElection implements Election {
   readonly #retries: NodeJS.Timeout | undefined;
   #lock: Lock | undefined;
 
-  constructor(private readonly tryLock: () => Lock | undefined) {
-    this.#lock = tryLock();
+  constructor(private readonly stand: () => Lock | undefined) {
+    this.#lock = stand();
     this.#retries = this.#lock ? undefined : setInterval(() => this.#retry(), RETRY_MS).unref();
   }
 
@@ -73,7 +73,7 @@ class LockElection implements Election {
 
   #retry(): void {
     try {
-      this.#lock = this.tryLock();
+      this.#lock = this.stand();
     } catch {
       // The file opened at first, so this is a passing shortage, as of file descriptors. It must not end a server.
     }

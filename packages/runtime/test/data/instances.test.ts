@@ -94,9 +94,9 @@ test("a migration outdates another version's clean audit", async () => {
 });
 
 test("data cannot be erased until the last server has let go of it", async () => {
-  const { folder, runtime, view, machine } = await serve(FIRST);
+  const { folder, program, runtime, view, machine } = await serve(FIRST);
   await runtime.call("go", "a", "held");
-  for (const server of [await markDataInUse(folder), await markDataInUse(folder)]) {
+  for (const server of [await markDataInUse(program, folder), await markDataInUse(program, folder)]) {
     expect(await outcomeOf(runtime.run(["seen", "a"], { fresh: true }))).toMatch(/a server is using the data/);
     expect(view.status(machine, "a")).toBe("held");
     server.release();

@@ -1,6 +1,9 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { memory } from "@soma/runtime";
 import { register } from "prom-client";
 import { expect, test, vi } from "vitest";
-import { heldSleep, served } from "../support";
+import { COUNTER, cell, heldSleep, served } from "../support";
 import { servedShop, shop } from "./support";
 
 test("metrics count requests by handler and status, and instances by state", async () => {
@@ -79,4 +82,40 @@ test("the dashboard does without a database, a drawing or a verifier's report", 
   const { text } = await get("/__soma/");
   expect(text).toMatch(/too large to draw.*counted only when.*did not finish: out of &lt;memory&gt;/s);
   expect(findings).toHaveBeenCalledOnce();
+});
+
+test("health fails while storage does, and recovers with no other request", async () => {
+  const storage = memory();
+  const { get, post, lines } = await served(cell(COUNTER), { storage });
+  const health = async () => (await get("/__soma/health")).status;
+  const refuse = () => {
+    throw new Error("disk full");
+  };
+  const fault = vi.spyOn(storage, "savepoint").mockImplementation(refuse);
+  expect([await health(), (await post("/bump")).status]).toEqual([200, 500]);
+  expect([await health(), (await get("/count")).status, await health()]).toEqual([503, 200, 503]);
+  expect((await get("/__soma/health")).json).toEqual({ kind: "storage", error: expect.not.stringMatching(/disk/) });
+  expect(lines.at(-1)).toMatch(/health → 503.*disk full/);
+  fault.mockRestore();
+  await vi.waitUntil(async () => (await health()) === 200, { timeout: 60_000 });
+});
+
+test("health fails on an idle server whose database has been deleted", async () => {
+  const { get, directory } = await servedShop();
+  rmSync(join(directory, ".soma_data"), { recursive: true });
+  await vi.waitUntil(async () => (await get("/__soma/health")).status === 503, { timeout: 60_000 });
+});
+
+test("a server warns of another version of its cells on its data, and of no other server", async () => {
+  const first = await servedShop();
+  const warningsOf = async (source: string) => {
+    const { lines, close } = await servedShop({ directory: first.directory }, source);
+    await close();
+    return lines.filter((line) => line.includes("another version"));
+  };
+  const next = shop("placed -> paid");
+  expect(await warningsOf(next)).toEqual([expect.stringMatching(/^process \d+ serves another version of Shop /)]);
+  expect([await warningsOf(shop()), await warningsOf(cell(COUNTER))]).toEqual([[], []]);
+  await first.close();
+  expect(await warningsOf(next)).toEqual([]);
 });

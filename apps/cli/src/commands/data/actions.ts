@@ -4,6 +4,7 @@ import { type RecordedTransition, SomaError, sqlite } from "@soma/runtime";
 import {
   auditData,
   backUpData,
+  dropData,
   type HostedRuntime,
   hostProgram,
   moveInstance,
@@ -24,7 +25,7 @@ export interface DataRequest {
 
 export type Action = keyof typeof ACTIONS;
 
-const ACTIONS = { audit, history, move, reset, backup };
+const ACTIONS = { audit, history, move, reset, drop, backup };
 
 export async function perform(action: Action, request: DataRequest, operands: readonly string[]): Promise<ExitCode> {
   try {
@@ -87,6 +88,14 @@ async function migrate(
   } finally {
     await runtime.close();
   }
+}
+
+async function drop({ path, json }: DataRequest, name: string): Promise<ExitCode> {
+  const program = loadValid(soleEntryAt(path));
+  const deleted = await dropData(program, program.directory, name);
+  if (json) printJson({ ok: true, name, deleted });
+  else print(`dropped ${name}, which held ${deleted} ${deleted === 1 ? "entry" : "entries"}`);
+  return Exit.passed;
 }
 
 /** The program only says where the data is, so an error in it does not stand in the way of a backup. */

@@ -5,7 +5,7 @@ import type { Action, DataRequest } from "./actions";
 export function addDataCommands(soma: Command): void {
   const data = soma
     .command("data")
-    .description("audit, migrate and back up stored data, also beside a live server")
+    .description("audit, migrate, delete and back up stored data, also beside a live server")
     .addHelpText("after", "\nExample:\n  soma data audit next.cell");
   declare(data, "audit", [], "check stored data against a program; exit 1 unless it is clean", "next.cell");
   withCell(declare(data, "history", ["id"], "list the steps that an instance has taken", "order-17"));
@@ -13,6 +13,7 @@ export function addDataCommands(soma: Command): void {
     declare(data, "move", ["id", "state"], "put an instance in a state, with no need of an edge", "order-17 paid"),
   );
   withCell(declare(data, "reset", ["id"], "put an instance back in the initial state", "app.cell order-17"));
+  declare(data, "drop", ["name"], "delete the data of a slot, machine or cell that the program lacks", "Shop.coupons");
   declare(data, "backup", ["path"], "write a consistent copy of the database to a new file", "backups/monday.db");
 }
 

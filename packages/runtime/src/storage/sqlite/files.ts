@@ -7,9 +7,9 @@ export function databaseFile(projectDirectory: string): string {
   return resolve(projectDirectory, FOLDER, "soma.db");
 }
 
-/** Every server that uses the database holds a shared lock on it. */
-export function serversLockFile(projectDirectory: string): string {
-  return resolve(projectDirectory, FOLDER, "servers.lock");
+/** Every server that uses the database has a lock and a note in it. */
+export function serversFolder(projectDirectory: string): string {
+  return resolve(projectDirectory, FOLDER, "servers");
 }
 
 /** The process that is next to write holds the lock on it. */

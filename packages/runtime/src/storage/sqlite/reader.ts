@@ -1,18 +1,12 @@
 /** Looks at a database through a read-only connection of its own, which neither waits for a writer nor delays one. */
 import { memory } from "../memory";
 import type { Address, RecordedTransition, Storage, TextList, TextMap } from "../storage";
+import type { Shape, StoredCollection } from "./collections";
 import { type Connection, connectToRead, RECOVERY_ADVICE } from "./connection";
 import { databaseFile } from "./files";
 import { COLLECTION, SqliteStorage } from "./sqlite";
 
-export type Shape = "map" | "list";
-
-export interface StoredCollection extends Address {
-  readonly shape: Shape;
-  readonly size: number;
-}
-
-export interface StoredEntry {
+interface StoredEntry {
   /** For a List, the position. */
   readonly key: string | number;
   readonly text: string;
@@ -44,7 +38,7 @@ export class SqliteReader {
 
   /** Only those that hold something: every program that was ever opened has left empty ones. */
   collections(): StoredCollection[] {
-    return this.connection.records("SELECT cell, role, name, shape, size FROM collections WHERE size > 0 ORDER BY id");
+    return this.connection.records("SELECT * FROM collections WHERE size > 0 ORDER BY id");
   }
 
   *entries(address: Address, shape: Shape): Iterable<StoredEntry> {

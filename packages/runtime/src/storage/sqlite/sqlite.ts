@@ -1,11 +1,12 @@
 /** Durable storage: one SQLite file, which several processes may share by taking turns. */
 import { resolve } from "node:path";
 import type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "../storage";
-import { SqliteList, SqliteMap } from "./collections";
+import { type Shape, SqliteList, SqliteMap } from "./collections";
 import { type Connection, connect, DEFAULT_PATIENCE_MS, type Driver, loadDriver } from "./connection";
-import { databaseFile, serversLockFile, turnLockFile } from "./files";
-import { isLocked } from "./locks";
+import { databaseFile, turnLockFile } from "./files";
+import { eraseCell, markAudited } from "./maintenance";
 import { OpenFiles } from "./open-files";
+import { liveServers } from "./servers";
 import { Turnstile } from "./turnstile";
 
 export interface SqliteOptions {
@@ -19,8 +20,6 @@ export function sqlite(projectDirectory: string, { patience = DEFAULT_PATIENCE_M
 }
 
 export const COLLECTION = "SELECT id FROM collections WHERE cell = ? AND role = ? AND name = ? AND shape = ?";
-export const FORGET_AUDIT = "DELETE FROM audits WHERE cell = ?";
-const OF_CELL = "collection IN (SELECT id FROM collections WHERE cell = ?)";
 
 /** More than are ever added at once, and few enough that the first request after a quiet day does not pay for all. */
 const REPLIES_FORGOTTEN_AT_ONCE = 16;
@@ -85,7 +84,7 @@ export class SqliteStorage implements Storage {
       "INSERT INTO transitions (collection, instance, source, target, at, cause) VALUES (?, ?, ?, ?, ?, ?)";
     this.#connection.run(insert, this.#collection(machine, "map"), id, from, to, Math.trunc(at), cause);
     // The migration may have been made for another version of the program than the one that was audited.
-    if (cause !== "transition") this.#connection.run(FORGET_AUDIT, machine.cell);
+    if (cause !== "transition") markAudited(this.#connection, machine.cell, undefined);
   }
 
   recallReply(scope: string, key: string): RememberedReply | undefined {
@@ -103,17 +102,12 @@ export class SqliteStorage implements Storage {
     this.#connection.run(`DELETE FROM replies WHERE rowid IN (${oldest})`, before);
   }
 
-  /** The rows of `collections` stay, since other processes hold their ids. */
   clear(cell: string): void {
     // A server that starts after this look waits for the transaction, and so never sees the old data.
-    if (this.#driver && isLocked(this.#driver, serversLockFile(this.directory))) {
+    if (this.#driver && liveServers(this.#driver, this.directory).length > 0) {
       throw new Error(`a server is using the data in ${this.directory}. Stop it before erasing the data`);
     }
-    this.#connection.run(FORGET_AUDIT, cell);
-    this.#connection.run(`DELETE FROM entries WHERE ${OF_CELL}`, cell);
-    this.#connection.run(`DELETE FROM items WHERE ${OF_CELL}`, cell);
-    this.#connection.run(`DELETE FROM transitions WHERE ${OF_CELL}`, cell);
-    this.#connection.run("DELETE FROM replies WHERE cell = ?", cell);
+    eraseCell(this.#connection, cell);
   }
 
   close(): void {
@@ -129,7 +123,7 @@ export class SqliteStorage implements Storage {
     return this.opened;
   }
 
-  #collection({ cell, role, name }: Address, shape: "map" | "list"): number {
+  #collection({ cell, role, name }: Address, shape: Shape): number {
     const create = "INSERT INTO collections (cell, role, name, shape) VALUES (?, ?, ?, ?) RETURNING id";
     const idFrom = (sql: string): number | undefined => this.#connection.value(sql, cell, role, name, shape);
     return idFrom(COLLECTION) ?? (idFrom(create) as number);

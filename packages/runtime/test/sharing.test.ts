@@ -182,6 +182,7 @@ const generated = fc.letrec<{ value: string; statement: string }>((tie) => {
         "X = with($X, I, V)",
       ],
       ...["X = without($X, I)", "X[I] = push($X[I] ?? [], V)", "X.k = with($X.k, I, V)", "X[0][1] = push($X[0][1], V)"],
+      ...["X = push(push($X, V), W)", 'X = with(with($X, "k", V), I, W)', "X[I] = push(push($X[I], V), W)"],
       ...["for z in V { X[I] = z }", "for z in $X { X[0][I] = V  seen = push($seen, z) }", "seen = push($seen, V)"],
       ...[
         "f = _ => V",

@@ -96,8 +96,12 @@ function replaying(
   return function* (...args: Value[]): Suspending {
     const [list, lambda] = args;
     const gathered: Value[] = [];
+    let recited = 0;
+    const plain = lambdaBuiltins({ callable: () => () => gathered[recited++] as Value })[name] as Implementation;
     // With more arguments, `map` builds a Map, in which a lambda is only a value.
     if (isList(list) && lambda instanceof Lambda && (name !== "map" || args.length === 2)) {
+      // This refuses a wrong argument before the lambda is first called.
+      plain([], ...args.slice(1));
       const call = context.suspendable(lambda);
       for (const item of list) {
         const result = yield* call(item);
@@ -105,8 +109,6 @@ function replaying(
         if (stops(result)) break;
       }
     }
-    let recited = 0;
-    const plain = lambdaBuiltins({ callable: () => () => gathered[recited++] as Value });
-    return (plain[name] as Implementation)(...args);
+    return plain(...args);
   };
 }

@@ -6,7 +6,7 @@ import { MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";
 import { type Update, updateOf } from "./analysis/updates";
 import { indexInto, isPositionIn, lowerExpression, lowerOperands, snapshot } from "./expressions";
-import { type Code, commas, js } from "./js";
+import { argumentList, type Code, commas, js } from "./js";
 import { keepNativeInt } from "./native";
 import { arithmetic } from "./operators";
 import { disownElement, lowerName, operandOf, store } from "./variables";
@@ -27,17 +27,12 @@ export function lowerAssignment(node: syntax.Assign, writer: Writer): void {
   else if (!local) lowerName(node.target, writer);
   else if (update) applyUpdate(node, update, local, writer);
   else if (node.path.length > 0) assignPart(node, local, writer);
-  else
-    store(
-      local,
-      keepNativeInt(
-        node,
-        local,
-        newValue(node, () => lowerName(node.target, writer), writer),
-        writer,
-      ),
-      writer,
-    );
+  else assignWhole(node, local, writer);
+}
+
+function assignWhole(node: syntax.Assign, local: Local, writer: Writer): void {
+  const value = newValue(node, () => lowerName(node.target, writer), writer);
+  store(local, keepNativeInt(node, local, value, writer), writer);
 }
 
 /** For `x += e` the old value is read before `e` is evaluated. */
@@ -47,9 +42,10 @@ function newValue({ operator, value, span }: syntax.Assign, readOld: () => Opera
   return arithmetic(operator, old, lowerExpression(value, writer), span, writer);
 }
 
-function lowerKeys({ path, value }: syntax.Assign, writer: Writer): Operand[] {
-  const keys = lowerOperands(path, writer);
-  return writer.unit.facts.assigns(value) ? keys.map((key) => snapshot(key, writer)) : keys;
+/** Operands that must keep their values while the rest of the assignment's right side is evaluated. */
+function lowerAhead(nodes: readonly syntax.Expression[], { value }: syntax.Assign, writer: Writer): Operand[] {
+  const operands = lowerOperands(nodes, writer);
+  return writer.unit.facts.assigns(value) ? operands.map((operand) => snapshot(operand, writer)) : operands;
 }
 
 function readPath(root: Operand, keys: readonly Operand[], node: syntax.Assign, writer: Writer): Operand {
@@ -57,7 +53,7 @@ function readPath(root: Operand, keys: readonly Operand[], node: syntax.Assign, 
 }
 
 function assignPart(node: syntax.Assign, local: Local, writer: Writer): void {
-  const keys = lowerKeys(node, writer);
+  const keys = lowerAhead(node.path, node, writer);
   const readOld = (): Operand => {
     const old = readPath(lowerName(node.target, writer), keys, node, writer);
     disownElement(local, old, writer);
@@ -67,40 +63,47 @@ function assignPart(node: syntax.Assign, local: Local, writer: Writer): void {
   const current = lowerName(node.target, writer).code;
   const [key] = keys;
   const shortcuts = key && keys.length === 1 ? settingOne(current, boxed(key), value) : [];
-  edit(
-    local,
-    shortcuts,
-    js`assign(${rootOf(local, current, writer)}, [${commas(keys.map(boxed))}], ${value})`,
-    node,
-    writer,
-  );
+  const general = js`assign(${rootOf(local, current, writer)}, [${commas(keys.map(boxed))}], ${value})`;
+  edit(local, shortcuts, general, node, writer);
 }
 
 function applyUpdate(node: syntax.Assign, update: Update, local: Local, writer: Writer): void {
-  const { name } = update;
-  const keys = lowerKeys(node, writer).map(boxed);
-  const [current, ...args] = lowerOperands([update.current, ...update.arguments], writer).map(boxed) as [
-    Code,
-    ...Code[],
-  ];
+  const { name, links } = update;
+  const builtin = writer.engine.builtins.plain[name];
+  const keys = lowerAhead(node.path, node, writer).map(boxed);
+  const [current] = lowerAhead([update.current], node, writer).map(boxed) as [Code];
+  const args: Code[] = [];
+  for (const link of links) {
+    for (const operand of lowerAhead(link.arguments, node, writer)) args.push(boxed(operand));
+    if (link === links.at(-1)) break;
+    // Nothing changes until the last link, but one that raises must do so before the next one's arguments are evaluated.
+    const rehearsal = writer.at(link.call.span, js`${builtin}(${current}, ${argumentList([...args])})`);
+    writer.emit(js`if (!${name === "push" ? hasRoom(current, args.length) : isMap(current)}) ${rehearsal};`);
+  }
   const variable = operandOf(local, writer).code;
   const isPlain = keys.length === 0 && !writer.unit.facts.assigns(node.value);
-  const builtin = writer.engine.builtins.plain[name];
   const general = js`update(${rootOf(local, variable, writer)}, [${commas(keys)}], ${name}, ${builtin}, ${current}, [${commas(args)}])`;
-  edit(local, isPlain ? updating(name, variable, args) : [], general, update.call, writer);
+  edit(local, isPlain ? updating(name, variable, args) : [], general, node.value, writer);
+}
+
+function hasRoom(list: Code, count: number): Code {
+  return js`(Array.isArray(${list}) && ${list}.length <= ${MAX_LIST_LENGTH - count})`;
+}
+
+function isMap(value: Code): Code {
+  return js`(${value} instanceof ${SomaMap})`;
 }
 
 function updating(name: Update["name"], container: Code, [first, second, ...rest]: readonly Code[]): Shortcut[] {
   if (!first || rest.length > 0 || name === "without") return [];
   if (name === "with") return second ? settingOne(container, first, second) : [];
-  const holds = js`Array.isArray(${container}) && ${container}.length < ${MAX_LIST_LENGTH}`;
-  return second ? [] : [{ holds, change: js`${container}.push(${first})` }];
+  return second ? [] : [{ holds: hasRoom(container, 1), change: js`${container}.push(${first})` }];
 }
 
 function settingOne(container: Code, key: Code, value: Code): Shortcut[] {
   return [
     { holds: isPositionIn(container, key), change: js`${container}[${key}] = ${value}` },
-    { holds: js`${container} instanceof ${SomaMap}`, change: js`${container}.set(${keyText}(${key}), ${value})` },
+    { holds: isMap(container), change: js`${container}.set(${keyText}(${key}), ${value})` },
   ];
 }
 
@@ -128,7 +131,7 @@ function edit(
 function assignSlotEntry(node: syntax.Assign, access: SlotAccess, writer: Writer): void {
   const { editor, state } = writer.engine;
   const slot = state.slot(access.slot);
-  const [first, ...rest] = lowerKeys(node, writer) as [Operand, ...Operand[]];
+  const [first, ...rest] = lowerAhead(node.path, node, writer) as [Operand, ...Operand[]];
   const entry = writer.at(node.span, js`${slot}.index(${boxed(first)})`);
   const value = boxed(newValue(node, () => readPath(writer.bind(entry), rest, node, writer), writer));
   const root = js`{ value: ${entry}, owned: false, holders: undefined }`;

@@ -7,7 +7,7 @@ import { refuseValue, valueMethod } from "../engine/support";
 import { SomaMap } from "../values/map";
 import { Lambda } from "../values/value";
 import { callBuiltin } from "./builtin-calls";
-import { listOf, lowerOperands } from "./expressions";
+import { listOf, lowerOperands, snapshot } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
 import { noteRoute } from "./rules";
 import { measure, withJoinedLength } from "./text-lengths";
@@ -16,9 +16,15 @@ import { boxed, constant, DEPTH, type Operand, UNIT, type Writer } from "./write
 
 export function lowerCall(node: syntax.Call, writer: Writer): Operand {
   const site = writer.engine.program.calls.get(node) as CallSite;
-  const args = lowerOperands(site.arguments, writer);
+  // The variable is to the left of its arguments, which may assign it.
+  const callee = site.target.kind === "local" ? snapshot(operandOf(site.target.local, writer), writer) : undefined;
+  return makeCall(site, lowerOperands(site.arguments, writer), writer, callee);
+}
+
+export function makeCall(site: CallSite, args: readonly Operand[], writer: Writer, callee?: Operand): Operand {
   noteRoute(site, writer);
-  const result = writer.bindValue(callTarget(site.target, site, args, writer), writer.unit.types.of(node));
+  const call = callee ? callVariable(boxed(callee), site, args, writer) : callTarget(site.target, site, args, writer);
+  const result = writer.bindValue(call, writer.unit.types.of(site.node));
   const [a, b] = args;
   return a && b && writer.unit.facts.builtinOf(site) === "concat" ? withJoinedLength(result, a, b, writer) : result;
 }
@@ -34,7 +40,10 @@ function callTarget(target: CallTarget, site: CallSite, args: readonly Operand[]
     case "variant":
       return writer.at(span, js`${writer.engine.types}.construct(${target.variant}, ${listOf(args, writer).code})`);
     case "local":
-      return callVariable(target, site, args, writer);
+      // The variable holds no lambda.
+      return target.otherwise
+        ? callTarget(target.otherwise, site, args, writer)
+        : writer.raising(span, "undefined_function", `undefined function: ${site.node.name.text}`);
     case "value-method":
       return callValueMethod(target, site, args, writer);
   }
@@ -66,14 +75,8 @@ export function callMaybeSuspending(call: Code, suspends: Code, span: Span, writ
   return writer.at(span, writer.suspends ? js`(${suspends} ? yield* ${call} : ${call})` : call);
 }
 
-function callVariable(
-  target: CallTarget & { kind: "local" },
-  site: CallSite,
-  args: readonly Operand[],
-  writer: Writer,
-): Code {
+function callVariable(variable: Code, site: CallSite, args: readonly Operand[], writer: Writer): Code {
   const { name, span } = site.node;
-  const variable = boxed(operandOf(target.local, writer));
   const result = writer.result().code;
   writer.braces(js`if (${variable} instanceof ${Lambda})`, () => {
     const [argument = UNIT] = args;
@@ -84,10 +87,7 @@ function callVariable(
     const call = js`${variable}.code(${DEPTH} + 1, ${boxed(argument)})`;
     writer.emit(js`${result} = ${callMaybeSuspending(call, js`${variable}.suspends`, span, writer)};`);
   });
-  writer.braces(js`else`, () => {
-    const missing = (): Code => writer.raising(span, "undefined_function", `undefined function: ${name.text}`);
-    writer.emit(js`${result} = ${target.otherwise ? callTarget(target.otherwise, site, args, writer) : missing()};`);
-  });
+  writer.braces(js`else`, () => writer.emit(js`${result} = ${callTarget(site.target, site, args, writer)};`));
   return result;
 }
 

@@ -135,8 +135,8 @@ export class Sharing {
     if (local && (update?.name === "list" || node.operator)) this.#keep(local, node.path.length > 0 ? ELEMENTS : WHOLE);
     // `x += e` reads `x` first, and that value must survive an assignment in `e`.
     if (node.operator && depth === 0 && this.facts.assigns(node.value)) this.#use(node.target, local, WHOLE, WHOLE);
-    const operands = update ? [...node.path, update.current, ...update.arguments] : [...node.path, node.value];
-    this.#visitOperands(operands, (index) => (index < depth ? NOTHING : WHOLE));
+    const values = update ? [update.current, ...update.links.flatMap((link) => link.arguments)] : [node.value];
+    this.#visitOperands([...node.path, ...values], (index) => (index < depth ? NOTHING : WHOLE));
   }
 
   /** A loop walks a snapshot, which costs a copy only if its body writes to the variable. */

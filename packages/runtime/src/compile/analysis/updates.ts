@@ -5,9 +5,15 @@ import type { Facts } from "./facts";
 
 export interface Update {
   readonly name: UpdateName;
-  readonly call: syntax.Expression;
   /** The first argument, which reads the place being assigned. */
   readonly current: syntax.Expression;
+  /** The calls, innermost first: `m |> with(a, 1) |> with(b, 2)` is one update. */
+  readonly links: readonly Link[];
+}
+
+interface Link {
+  readonly call: syntax.Expression;
+  /** All but the first. */
   readonly arguments: readonly syntax.Expression[];
 }
 
@@ -21,17 +27,16 @@ export function updateOf(node: syntax.Assign, facts: Facts): Update | undefined 
   return readsPlace(withoutEmptyFallback(update.current, facts), node.target, node.path, facts) ? update : undefined;
 }
 
-/** `m |> with(a, 1) |> with(b, 2)` counts as one call with all the arguments. */
 function callOf(call: syntax.Expression, facts: Facts): Update | undefined {
   const site = facts.siteOf(call);
   const name = facts.builtinOf(site) as UpdateName;
   const [current, ...args] = site?.arguments ?? [];
   if (!current || !UPDATES.has(name) || (name === "with" && args.length % 2 === 1)) return undefined;
   const inner = name === "list" ? undefined : callOf(current, facts);
-  const continuesChain = inner?.name === name && (name !== "with" || inner.arguments[0]?.kind === "string");
-  return continuesChain
-    ? { ...inner, call, arguments: [...inner.arguments, ...args] }
-    : { name, call, current, arguments: args };
+  // `with` takes several pairs except on a List, which a String key rules out.
+  const continuesChain = inner?.name === name && (name !== "with" || inner.links[0]?.arguments[0]?.kind === "string");
+  const link = { call, arguments: args };
+  return continuesChain ? { ...inner, links: [...inner.links, link] } : { name, current, links: [link] };
 }
 
 /** `groups[k] ?? []` */

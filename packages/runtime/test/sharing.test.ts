@@ -30,6 +30,9 @@ describe("no alias is ever seen", () => {
     let m = map("k", [0])  m.k[0] = 1  let all = m.values  m.k[0] = 2  all ⟶ [[1]]
     let a = [1]  a[0] = 2  let f = closure(a)  a[0] = 3  f(0) ⟶ [2]
     let a = [1]  a[0] = 2  return [a, if true { a[0] = 3  0 } else { 0 }, a] ⟶ [[2], 0, [3]]
+    let a = [1]  a = concat(a, [2])  let b = a  a = concat(a, [3])  a = concat(a, a)  return [a, b] ⟶ [[1, 2, 3, 1, 2, 3], [1, 2]]
+    let a = map("k", 1)  let b = a  a = merge(a, 0)  a = merge(a, map("j", 2))  a = merge(a, map("k", 3))  return [a, b] ⟶ [{"k": 3, "j": 2}, {"k": 1}]
+    let a = range(0, 6)  for to in [9, -1, 4, -3, -9] { let b = slice(a, 0, to)  a = slice(a, 0, to)  ensure a == b }  a ⟶ []
     let out = []  for i in [1, 2] { let a = [0]  a[0] = a[0] + i  out = push(out, a) }  out ⟶ [[1], [2]]
   `;
 });
@@ -38,6 +41,8 @@ describe("a type check that passed is not trusted after a change", () => {
   tableWith({ sections: HELPERS })`
     let a = range(0, 50)  a[0] = 1  ints(a)  a[0] = "x"  ints(a) ⟶ raises type
     let a = range(0, 50)  a[0] = 1  ints(a)  a = push(a, 1.5)  ints(a) ⟶ raises type
+    let a = range(0, 50)  a[0] = 1  ints(a)  a = concat(a, [1, "x"])  ints(a) ⟶ raises type
+    let m = map()  m.a = [1]  groups(m)  m = merge(m, map("b", 1))  groups(m) ⟶ raises type
     let g = [[1]]  g[0][0] = 2  grid(g)  g[0][0] = ()  grid(g) ⟶ raises type
     let g = [range(0, 50)]  g[0][0] = 2  ints(g[0])  g[0][0] = "x"  ints(g[0]) ⟶ raises type
     let m = map()  m.a = [1]  groups(m)  m.b = with(m.b ?? map(), "k", 1)  groups(m) ⟶ raises type
@@ -59,6 +64,9 @@ describe("loops that build a value are linear", () => {
     let m = map()  for i in range(0, ${N}) { let k = i % 2  m[k] = push(m[k] ?? [], i)  groups(m) }  2 * len(m[0]) ⟶ ${N}
     let m = map()  for i in range(0, ${N}) { m["{abs(i % 2)}"] = push(m.get("{abs(i % 2)}") ?? [], i) }  2 * len(m[0]) ⟶ ${N}
     let g = [range(0, ${N})]  for i in range(1, ${N}) { g[0][i] = g[0][i - 1] + 1 }  g[0][-1] + 1 ⟶ ${N}
+    let m = map()  for i in range(0, ${N}) { m = merge(m, map(i, [i]))  groups(m) }  len(m) ⟶ ${N}
+    let xs = []  while ints(xs) < ${N} { xs = concat(xs, [1, 2]) }  len(xs) ⟶ ${N}
+    let xs = range(0, ${N})  let n = 0  while len(xs) > 0 { n += 1  xs = slice(xs, 0, -1) }  n ⟶ ${N}
     let s = ""  while len(s) < ${N} { s += "😀" }  s.len ⟶ ${N}
     let s = ""  while s.length() < ${N} { s = concat("(", s) + ")" }  len(s) ⟶ ${N}
     let s = ""  while s.len < ${N} { s = "{s}{1}," }  len(s) ⟶ ${N}
@@ -183,6 +191,7 @@ const generated = fc.letrec<{ value: string; statement: string }>((tie) => {
       ],
       ...["X = without($X, I)", "X[I] = push($X[I] ?? [], V)", "X.k = with($X.k, I, V)", "X[0][1] = push($X[0][1], V)"],
       ...["X = push(push($X, V), W)", 'X = with(with($X, "k", V), I, W)', "X[I] = push(push($X[I], V), W)"],
+      ...["X = concat($X, V)", "X = merge($X, V)", "X = slice($X, 0, I)"],
       ...["for z in V { X[I] = z }", "for z in $X { X[0][I] = V  seen = push($seen, z) }", "seen = push($seen, V)"],
       ...[
         "f = _ => V",

@@ -4,7 +4,8 @@ import type * as syntax from "@soma/lang/syntax";
 import { keyText } from "../values/access";
 import { MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";
-import { type Update, updateOf } from "./analysis/updates";
+import { type Reshaping, reshapingOf, type Update, updateOf } from "./analysis/updates";
+import { makeCall } from "./calls";
 import { indexInto, isPositionIn, lowerExpression, lowerOperands, snapshot } from "./expressions";
 import { argumentList, type Code, commas, js } from "./js";
 import { keepNativeInt } from "./native";
@@ -23,9 +24,11 @@ export function lowerAssignment(node: syntax.Assign, writer: Writer): void {
   const access = facts.program.slotAccesses.get(node);
   const local = facts.localOf(node.target);
   const update = updateOf(node, facts);
+  const reshaping = reshapingOf(node, facts);
   if (access) assignSlotEntry(node, access, writer);
   else if (!local) lowerName(node.target, writer);
   else if (update) applyUpdate(node, update, local, writer);
+  else if (reshaping) reshape(reshaping, local, writer);
   else if (node.path.length > 0) assignPart(node, local, writer);
   else assignWhole(node, local, writer);
 }
@@ -84,6 +87,21 @@ function applyUpdate(node: syntax.Assign, update: Update, local: Local, writer: 
   const isPlain = keys.length === 0 && !writer.unit.facts.assigns(node.value);
   const general = js`update(${rootOf(local, variable, writer)}, [${commas(keys)}], ${name}, ${builtin}, ${current}, [${commas(args)}])`;
   edit(local, isPlain ? updating(name, variable, args) : [], general, node.value, writer);
+}
+
+function reshape({ site, inPlace }: Reshaping, local: Local, writer: Writer): void {
+  const { value, owned } = writer.registersOf(local);
+  const args = lowerOperands(site.arguments, writer);
+  const added = writer.bind(
+    js`${owned} && ${writer.at(site.node.span, js`${inPlace}(${commas(args.map(boxed))})`)}`,
+  ).code;
+  writer.emit(js`if (${added}) for (const item of ${added}) ${writer.engine.checkedValues}.changed([${value}], item);`);
+  writer.braces(js`else`, () => {
+    const before = writer.bind(boxed(args[0] as Operand)).code;
+    store(local, makeCall(site, args, writer), writer);
+    // `merge` may give back its argument. Any other List or Map that these builtins give is fresh.
+    writer.emit(js`${owned} = typeof ${value} === "object" && ${value} !== ${before};`);
+  });
 }
 
 function hasRoom(list: Code, count: number): Code {

@@ -17,7 +17,7 @@ import {
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Facts } from "./facts";
-import { updateOf } from "./updates";
+import { reshapingOf, updateOf } from "./updates";
 
 /** What may outlive a use: nothing of the value, some of its elements, or the value itself. */
 export const NOTHING = 0;
@@ -128,15 +128,18 @@ export class Sharing {
   #visitAssignment(node: syntax.Assign): void {
     const local = this.facts.localOf(node.target);
     const update = updateOf(node, this.facts);
-    const depth = node.path.length + (update ? 1 : 0);
+    const updateArguments = update
+      ? [update.current, ...update.links.flatMap((link) => link.arguments)]
+      : reshapingOf(node, this.facts)?.site.arguments;
+    const depth = node.path.length + (updateArguments ? 1 : 0);
     if (local && depth > 0) this.edited.add(local);
     if (local && depth > 1) this.editedDeeply.add(local);
     // If it is not a List, `x = list(x, …)` puts the old value inside the new one.
     if (local && (update?.name === "list" || node.operator)) this.#keep(local, node.path.length > 0 ? ELEMENTS : WHOLE);
     // `x += e` reads `x` first, and that value must survive an assignment in `e`.
     if (node.operator && depth === 0 && this.facts.assigns(node.value)) this.#use(node.target, local, WHOLE, WHOLE);
-    const values = update ? [update.current, ...update.links.flatMap((link) => link.arguments)] : [node.value];
-    this.#visitOperands([...node.path, ...values], (index) => (index < depth ? NOTHING : WHOLE));
+    const operands = [...node.path, ...(updateArguments ?? [node.value])];
+    this.#visitOperands(operands, (index) => (index < depth ? NOTHING : WHOLE));
   }
 
   /** A loop walks a snapshot, which costs a copy only if its body writes to the variable. */

@@ -1,5 +1,7 @@
 /** Recognises `x = push(x, …)` and its like, which can change `x` in place. */
+import type { CallSite } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { IN_PLACE, type InPlace } from "../../builtins/in-place";
 import type { UpdateName } from "../../engine/editor";
 import type { Facts } from "./facts";
 
@@ -25,6 +27,19 @@ export function updateOf(node: syntax.Assign, facts: Facts): Update | undefined 
   // `x = list(x, a)` appends only in exactly that form; anywhere else `list` nests.
   if (update.name === "list" && (node.path.length > 0 || update.current.kind !== "name")) return undefined;
   return readsPlace(withoutEmptyFallback(update.current, facts), node.target, node.path, facts) ? update : undefined;
+}
+
+/** An update of a whole variable that only some arguments allow in place. Otherwise it is an ordinary call. */
+export interface Reshaping {
+  readonly site: CallSite;
+  readonly inPlace: InPlace;
+}
+
+export function reshapingOf({ operator, target, path, value }: syntax.Assign, facts: Facts): Reshaping | undefined {
+  const site = facts.siteOf(value);
+  const inPlace = IN_PLACE.get(facts.builtinOf(site));
+  if (!site || !inPlace || operator || path.length > 0 || facts.assigns(value)) return undefined;
+  return isSameValue(site.arguments[0] as syntax.Expression, target, facts) ? { site, inPlace } : undefined;
 }
 
 function callOf(call: syntax.Expression, facts: Facts): Update | undefined {

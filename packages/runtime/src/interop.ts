@@ -3,6 +3,7 @@ import type { BuiltinContext } from "./builtins/implementation";
 import { raise } from "./errors";
 import { display } from "./values/display";
 import { normalizeInt, wholeToInt } from "./values/int";
+import { MAX_LIST_LENGTH } from "./values/limits";
 import { SomaMap } from "./values/map";
 import { Float, isList, type Value, Variant } from "./values/value";
 
@@ -54,17 +55,22 @@ function variantFrom(map: SomaMap, { variants, types }: Context): Variant {
   );
 }
 
+/** A part that the value holds many times is copied each time, hence the limit. */
 export function toPlain(value: Value): PlainValue {
-  if (typeof value !== "object" || value === null) return value;
-  if (value instanceof Float) return value.value;
-  if (isList(value)) return value.map(toPlain);
-  if (value instanceof SomaMap) return plainObject(value);
-  if (!(value instanceof Variant)) return display(value);
-  const { definition, payload } = value;
-  const fields = payload instanceof SomaMap ? plainObject(payload) : payload && { _values: toPlain(payload) };
-  return { _type: definition.type.name, _variant: definition.name, ...fields };
+  return copyOut(value, { elements: 0 });
 }
 
-function plainObject(map: SomaMap): { [key: string]: PlainValue } {
-  return Object.fromEntries(map.entries().map(([key, entry]) => [key, toPlain(entry)]));
+function copyOut(value: Value, seen: { elements: number }): PlainValue {
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Float) return value.value;
+  if (value instanceof Variant) {
+    const { definition, payload } = value;
+    const fields = isList(payload) ? { _values: copyOut(payload, seen) } : (copyOut(payload, seen) as object | null);
+    return { _type: definition.type.name, _variant: definition.name, ...fields };
+  }
+  if (!isList(value) && !(value instanceof SomaMap)) return display(value);
+  seen.elements += isList(value) ? value.length : value.size;
+  if (seen.elements > MAX_LIST_LENGTH) raise("range", "a result may hold at most 10,000,000 elements in all");
+  if (isList(value)) return value.map((item) => copyOut(item, seen));
+  return Object.fromEntries(value.entries().map(([key, entry]) => [key, copyOut(entry, seen)]));
 }

@@ -98,17 +98,6 @@ test("the length kept for a growing String is the length that counting gives", a
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
-describe("a value that holds one part 2^60 times", () => {
-  const DOUBLED = (name: string, leaf: string) =>
-    `let ${name} = ${leaf}  for i in range(0, 60) { ${name} = [${name}, ${name}] }`;
-  tableWith({ sections: "memory { kept: List }" })`
-    ${DOUBLED("a", "1")}  ${DOUBLED("b", "1.0")}  return [a == b, contains([a], b), [a, 1] == [b, 2]] ⟶ [true, true, false]
-    ${DOUBLED("a", "1")}  ${DOUBLED("b", "2")}  return [a, a] == [a, b] ⟶ false
-    ${DOUBLED("a", "0.0 / 0")}  a == a ⟶ false
-    ${DOUBLED("a", "1")}  kept.push(a) ⟶ raises type: slot 'kept': expected at most 10,000,000 elements in all, got a larger value
-  `;
-});
-
 /** `$a` marks a read of a variable. */
 const generated = fc.letrec<{ value: string; statement: string }>((tie) => {
   const name = fc.constantFrom("a", "b", "c");

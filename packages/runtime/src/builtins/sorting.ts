@@ -1,5 +1,6 @@
 /** Stable sorting by keys of any type. Keys that are all doubles, or all Strings, skip the general comparison. */
 import { exact } from "../values/compare";
+import { PairMemo } from "../values/pair-memo";
 import { compareText, hasPairs } from "../values/text";
 import { Float, type Int, isList, isNumber, type List, type Value } from "../values/value";
 import { type Argument, asString } from "./arguments";
@@ -29,7 +30,8 @@ function positionComparison(keys: List, direction: 1 | -1): (i: number, j: numbe
   if (keys.every(sortsByUnits)) {
     return (i, j) => direction * compareUnits(keys[i] as string, keys[j] as string);
   }
-  return (i, j) => direction * compareKeys(keys[i] as Value, keys[j] as Value);
+  const memo = new PairMemo<number>();
+  return (i, j) => direction * compareKeys(keys[i] as Value, keys[j] as Value, memo);
 }
 
 /** Whether JavaScript's own order of Strings is the order by code point. */
@@ -67,18 +69,21 @@ export function isNotANumber(value: Value): boolean {
   return value instanceof Float && Number.isNaN(value.value);
 }
 
-function compareKeys(a: Value, b: Value): number {
+function compareKeys(a: Value, b: Value, memo: PairMemo<number>): number {
   if (isNumber(a) && isNumber(b)) return compareNumbers(a, b);
   if (typeof a === "string" && typeof b === "string") return compareText(a, b);
-  return isList(a) && isList(b) ? compareLists(a, b) : rank(a) - rank(b);
+  return isList(a) && isList(b) ? compareLists(a, b, memo) : rank(a) - rank(b);
 }
 
-function compareLists(a: List, b: List): number {
-  for (let i = 0; i < a.length && i < b.length; i++) {
-    const order = compareKeys(a[i] as Value, b[i] as Value);
-    if (order !== 0) return order;
-  }
-  return a.length - b.length;
+function compareLists(a: List, b: List, memo: PairMemo<number>): number {
+  const common = Math.min(a.length, b.length);
+  return memo.of(a, b, common, () => {
+    for (let i = 0; i < common; i++) {
+      const order = compareKeys(a[i] as Value, b[i] as Value, memo);
+      if (order !== 0) return order;
+    }
+    return a.length - b.length;
+  });
 }
 
 function rank(key: Value): number {

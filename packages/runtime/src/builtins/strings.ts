@@ -5,6 +5,7 @@ import { equal } from "../values/compare";
 import { display, leadingText } from "../values/display";
 import { checkListLength, checkTextLength, MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";
+import { PairMemo } from "../values/pair-memo";
 import { countCodePoints, joinTexts, limitedText, TextBuilder } from "../values/text";
 import { TextCache } from "../values/text-cache";
 import { isList, type List, type Value } from "../values/value";
@@ -113,7 +114,9 @@ function indexOf(whole: Value, part: Value): number {
 }
 
 function positionIn(list: List, item: Value): number {
-  return typeof item === "string" ? list.indexOf(item) : list.findIndex((element) => equal(element, item));
+  if (typeof item === "string") return list.indexOf(item);
+  const memo = new PairMemo<boolean>();
+  return list.findIndex((element) => equal(element, item, memo));
 }
 
 function trim(text: Value, characters?: Value): string {

@@ -11,7 +11,7 @@ import { type Host, nodeHost } from "../host";
 import { watchTestRule } from "../rules/test-watch";
 import { assertValid } from "../runtime";
 import { memory } from "../storage/memory";
-import { describe, display } from "../values/display";
+import { describe, display, preview } from "../values/display";
 import type { Value } from "../values/value";
 import { Mocks } from "./mocks";
 import { samplesOf } from "./samples";
@@ -170,5 +170,10 @@ function raisedText({ kind, message }: SomaError): string {
 
 /** So that `1` and `"1"` do not look alike. */
 function quoted(value: Value): string {
-  return typeof value === "string" ? JSON.stringify(value) : display(value);
+  try {
+    return typeof value === "string" ? JSON.stringify(value) : display(value);
+  } catch {
+    // It is too large or too deep to have a text.
+    return preview(value);
+  }
 }

@@ -3,6 +3,7 @@ import { raise } from "../errors";
 import { describe } from "./display";
 import { SomaMap } from "./map";
 import { isMatrix, isVector } from "./matrix";
+import { PairMemo } from "./pair-memo";
 import { compareText } from "./text";
 import { Float, type Int, isList, isNumber, type List, typeOf, type Value, Variant } from "./value";
 
@@ -58,53 +59,27 @@ function mask(entries: List, test: (entry: number | bigint) => boolean): List {
 }
 
 /** Being the same object is no shortcut: a value that holds NaN or a Function differs from itself. */
-export function equal(a: Value, b: Value): boolean {
-  return typeof a !== "object" && typeof b !== "object" ? a === b : new Equality().holds(a, b);
+export function equal(a: Value, b: Value, memo?: PairMemo<boolean>): boolean {
+  if (a === null || b === null || (typeof a !== "object" && typeof b !== "object")) return a === b;
+  if (isNumber(a)) return isNumber(b) && holds("==", exact(a), exact(b));
+  if (isList(a)) return isList(b) && a.length === b.length && equalLists(a, b, memo ?? new PairMemo());
+  if (a instanceof SomaMap) return b instanceof SomaMap && a.size === b.size && equalMaps(a, b, memo ?? new PairMemo());
+  if (!(a instanceof Variant && b instanceof Variant)) return false;
+  return a.definition === b.definition && equal(a.payload, b.payload, memo);
 }
 
-/** A pair that took fewer steps than this is compared again sooner than it is remembered. */
-const WORTH_REMEMBERING = 256;
+function equalLists(a: List, b: List, memo: PairMemo<boolean>): boolean {
+  return memo.of(a, b, a.length, () => a.every((item, i) => equal(item, b[i] as Value, memo)));
+}
 
-/** One comparison. It remembers equal parts, since `x = [x, x]` doubles the paths to them at every step. */
-class Equality {
-  private steps = 0;
-  private settled: Map<Value, Set<Value>> | undefined;
-
-  holds(a: Value, b: Value): boolean {
-    this.steps++;
-    if (a === null || b === null || (typeof a !== "object" && typeof b !== "object")) return a === b;
-    if (isNumber(a)) return isNumber(b) && holds("==", exact(a), exact(b));
-    if (this.settled?.get(a)?.has(b)) return true;
-    const before = this.steps;
-    if (!this.ofContents(a, b)) return false;
-    if (this.steps - before >= WORTH_REMEMBERING) {
-      this.settled ??= new Map();
-      this.settled.set(a, (this.settled.get(a) ?? new Set<Value>()).add(b));
-    }
-    return true;
-  }
-
-  private ofContents(a: Value, b: Value): boolean {
-    if (isList(a)) return isList(b) && this.ofLists(a, b);
-    if (a instanceof SomaMap) return b instanceof SomaMap && this.ofMaps(a, b);
-    if (!(a instanceof Variant && b instanceof Variant)) return false;
-    return a.definition === b.definition && this.holds(a.payload, b.payload);
-  }
-
-  private ofLists(a: List, b: List): boolean {
-    if (a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!this.holds(a[i] as Value, b[i] as Value)) return false;
-    return true;
-  }
-
-  private ofMaps(a: SomaMap, b: SomaMap): boolean {
-    if (a.size !== b.size) return false;
+function equalMaps(a: SomaMap, b: SomaMap, memo: PairMemo<boolean>): boolean {
+  return memo.of(a, b, a.size, () => {
     for (const [key, position] of a.layout) {
       const other = b.get(key);
-      if (other === undefined || !this.holds(a.cells[position] as Value, other)) return false;
+      if (other === undefined || !equal(a.cells[position] as Value, other, memo)) return false;
     }
     return true;
-  }
+  });
 }
 
 export function condition(value: Value): boolean {

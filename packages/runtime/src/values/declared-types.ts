@@ -18,6 +18,7 @@ import {
 import { fromJson } from "./json";
 import { SomaMap } from "./map";
 import { type Fit, Misfit } from "./misfit";
+import { PairMemo } from "./pair-memo";
 import { isList, type List, type Value, Variant } from "./value";
 
 export { type Fit, Misfit };
@@ -30,6 +31,8 @@ type PayloadFits = ReadonlyMap<string | number, Fit>;
 
 export class DeclaredTypes {
   private readonly payloads = new Map<VariantDefinition, PayloadFits>();
+  /** Of the check that is under way. */
+  private memo: PairMemo<Value | Misfit> | undefined;
 
   constructor(private readonly program: Pick<Program, "types" | "variants">) {}
 
@@ -92,7 +95,9 @@ export class DeclaredTypes {
     if (type.name === "List" || type.name === "Map") {
       const last = type.arguments.at(-1);
       const element = last && this.nested(last, destination);
-      return type.name === "Map" ? mapFit(typeText(type), element) : listFit(typeText(type), element ?? fitsAnything);
+      const fit =
+        type.name === "Map" ? mapFit(typeText(type), element) : listFit(typeText(type), element ?? fitsAnything);
+      return element ? this.oncePerPart(fit) : fit;
     }
     const sum = this.sumOf(type);
     if (!sum) return fitsAnything;
@@ -105,8 +110,22 @@ export class DeclaredTypes {
     return SCALARS.has(type.name) ? fit : orUnit(fit);
   }
 
+  /** Checks a List or Map once, however often the value being checked holds it. */
+  private oncePerPart(fit: Fit): Fit {
+    return (value) => {
+      if (!isList(value) && !(value instanceof SomaMap)) return fit(value);
+      const outer = this.memo;
+      this.memo ??= new PairMemo();
+      try {
+        return this.memo.of(fit, value, isList(value) ? value.length : value.size, () => fit(value));
+      } finally {
+        this.memo = outer;
+      }
+    };
+  }
+
   private conversionTo(sum: SumType, record: VariantDefinition | undefined, destination: Destination): Fit {
-    if (record && destination === "parameter") return (value) => this.toRecord(record, value);
+    if (record && destination === "parameter") return this.oncePerPart((value) => this.toRecord(record, value));
     if (destination === "result") return (value) => misfit(sum.name, value);
     return (value) => {
       const named = typeof value === "string" ? this.program.variants.get(value) : undefined;

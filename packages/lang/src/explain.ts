@@ -1,6 +1,6 @@
 /** A diagnostic's row of the table, with its example run through the check. */
 import { check } from "./check";
-import { DIAGNOSTICS, type DiagnosticCode } from "./diagnostics/catalog";
+import { type DiagnosticCode, definitionOf } from "./diagnostics/catalog";
 import type { DiagnosticDefinition } from "./diagnostics/definition";
 import type { Diagnostic } from "./diagnostics/reporter";
 import { memoryFiles } from "./project/files";
@@ -14,9 +14,10 @@ export interface Explanation extends Omit<DiagnosticDefinition, "example"> {
 }
 
 export function explainDiagnostic(text: string): Explanation | undefined {
-  if (!Object.hasOwn(DIAGNOSTICS, text)) return undefined;
+  const row = definitionOf(text);
+  if (!row) return undefined;
   const code = text as DiagnosticCode;
-  const { example: source, ...definition }: DiagnosticDefinition = DIAGNOSTICS[code];
+  const { example: source, ...definition } = row;
   const example = typeof source === "string" ? { "app.cell": source } : (source ?? {});
   const diagnostics = source === undefined ? [] : check("app.cell", memoryFiles(example)).diagnostics;
   return { code, ...definition, example, shown: diagnostics.find((diagnostic) => diagnostic.code === code) };

@@ -18,10 +18,10 @@ export type DiagnosticTable = Readonly<Record<string, DiagnosticDefinition>>;
 
 /** An example whose point is a few statements. */
 export function inHandler(...statements: string[]): string {
-  return inCell("on run() {", ...statements.map((line) => `    ${line}`), "}");
+  return `cell App {\n    on run() {\n        ${statements.join("\n        ")}\n    }\n}`;
 }
 
 /** An example whose point is a few lines of one cell. */
 export function inCell(...lines: string[]): string {
-  return ["cell App {", ...lines.map((line) => `    ${line}`), "}"].join("\n");
+  return lines.length === 0 ? "cell App {\n}" : `cell App {\n    ${lines.join("\n    ")}\n}`;
 }

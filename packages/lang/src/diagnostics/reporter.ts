@@ -1,7 +1,7 @@
 /** Collects the diagnostics of one run. */
 import { MAX_DIAGNOSTICS } from "../limits";
 import type { Span } from "../source/source-file";
-import { DIAGNOSTICS, type DiagnosticCode } from "./catalog";
+import { type DiagnosticCode, definitionOf, type RowOf } from "./catalog";
 import type { Severity } from "./definition";
 import { nearest } from "./nearest";
 import { type Repair, repairFor, spellingRepair } from "./repairs";
@@ -25,10 +25,10 @@ export interface RelatedSpan {
 
 type Placeholder<Text> = Text extends `${string}«${infer Name}»${infer Rest}` ? Name | Placeholder<Rest> : never;
 
-type Definition<Code extends DiagnosticCode> = (typeof DIAGNOSTICS)[Code];
+type TextsOf<Row> = Row extends { readonly message: infer Message; readonly fix: infer Fix } ? Message | Fix : never;
 
 export type DiagnosticArguments<Code extends DiagnosticCode> = {
-  readonly [Name in Placeholder<Definition<Code>["message" | "fix"]>]: string | number;
+  readonly [Name in Placeholder<TextsOf<RowOf<Code>>>]: string | number;
 };
 
 export interface ReportOptions {
@@ -64,7 +64,7 @@ export class Reporter {
     values: DiagnosticArguments<Code>,
     options: ReportOptions = {},
   ): void {
-    const { severity } = DIAGNOSTICS[code];
+    const { severity } = definitionOf(code);
     const count = ++this.#counts[severity];
     if (count <= MAX_DIAGNOSTICS) {
       this.diagnostics.push(describe(code, span, values, options));
@@ -80,7 +80,7 @@ function describe(
   values: Readonly<Record<string, string | number>>,
   { related = [], misspelt, repair: given }: ReportOptions,
 ): Diagnostic {
-  const { severity, message, fix } = DIAGNOSTICS[code];
+  const { severity, message, fix } = definitionOf(code);
   const fill = (template: string): string => template.replace(PLACEHOLDER, (_, name) => shorten(String(values[name])));
   const near = misspelt && nearest(misspelt.word, misspelt.candidates);
   const suggestion = near === undefined ? "" : `Did you mean \`${near}\`? `;

@@ -15,21 +15,28 @@ export function table<Shape extends object>(
   shape: { readonly [Field in keyof Shape]: Setting<Shape[Field]> },
   { otherKeys, accepted = {} }: TableOptions = {},
 ): Setting<Shape> {
-  const fields = Object.entries<Setting<unknown>>(shape);
-  const keys = new Map([...fields, ...Object.entries(accepted)].map(([field, setting]) => [keyOf(field), setting]));
-  const build = (given: ReadonlyMap<string, unknown>): Shape =>
-    Object.fromEntries(fields.map(([field, { absent }]) => [field, given.get(keyOf(field)) ?? absent])) as Shape;
+  const keys = new Map<string, Setting<unknown>>();
+  const fields = new Map<string, keyof Shape>();
+  const absent = {} as Shape;
+  for (const field in shape) {
+    const key = keyOf(field);
+    keys.set(key, shape[field]);
+    fields.set(key, field);
+    absent[field] = shape[field].absent;
+  }
+  for (const [key, setting] of Object.entries(accepted)) keys.set(key, setting);
   return {
-    absent: build(new Map()),
+    absent,
     keys,
     read(value: TomlValue, place: Place): Shape {
-      const given = new Map<string, unknown>();
+      const settings = { ...absent };
       for (const entry of entriesOf(value, place)) {
-        const setting = keys.get(entry.key.text);
-        if (setting) given.set(entry.key.text, setting.read(entry.value, inside(place, entry)));
+        const field = fields.get(entry.key.text);
+        if (field) settings[field] = shape[field].read(entry.value, inside(place, entry));
+        else if (keys.has(entry.key.text)) accepted[entry.key.text]?.read(entry.value, inside(place, entry));
         else reportUnknown(entry, place, [...keys.keys()], otherKeys);
       }
-      return build(given);
+      return settings;
     },
   };
 }
@@ -55,7 +62,7 @@ export function perState<Value>(each: Setting<Value>): Setting<readonly (Value &
 }
 
 function keyOf(field: string): string {
-  return field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return field.replace(/[A-Z]/g, "_$&").toLowerCase();
 }
 
 function inside(place: Place, { key }: TomlEntry): Place {

@@ -24,8 +24,9 @@ export function loadModules(entry: string, project: Project, files: Files, repor
   const paths = new Map<Use, readonly string[]>();
   let incomplete = false;
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
-    if (loaded.has(files.identify(path))) continue;
-    loaded.add(files.identify(path));
+    const identity = files.identify(path);
+    if (loaded.has(identity)) continue;
+    loaded.add(identity);
     const errorsBefore = reporter.errorCount;
     const file = readSource(path, files, reporter);
     if (!file) reporter.report("file-not-found", startOf(path), { path });

@@ -3,10 +3,11 @@ import { dirname, join } from "pathe";
 import { Reporter } from "../diagnostics/reporter";
 import { EMPTY_MANIFEST, type Manifest } from "../manifest/manifest";
 import { readManifest } from "../manifest/read";
+import type { SourceFile } from "../source/source-file";
 import type { Files } from "./files";
 import { readSource } from "./read";
 
-export const MANIFEST_NAME = "soma.toml";
+const MANIFEST_NAME = "soma.toml";
 
 export interface Project {
   readonly directory: string;
@@ -18,15 +19,16 @@ export interface Project {
 /** A `soma.toml` applies to the programs beside it, and to the one that it names as its entry. */
 export function findProject(entry: string, files: Files, reporter: Reporter): Project {
   const home = dirname(entry);
-  const above = nearestManifestFolder(home, files);
-  const directory = above !== undefined && namesAsEntry(above, entry, files) ? above : home;
-  const roots = [...new Set([home, above ?? home])];
-  return { directory, manifest: manifestIn(directory, files, reporter), roots };
+  const own = manifestIn(home, files, reporter);
+  const above = own ? undefined : manifestFolderAbove(home, files);
+  if (above === undefined) return { directory: home, manifest: own ?? EMPTY_MANIFEST, roots: [home] };
+  const manifest = namesAsEntry(above, entry, files) ? manifestIn(above, files, reporter) : undefined;
+  return { directory: manifest ? above : home, manifest: manifest ?? EMPTY_MANIFEST, roots: [home, above] };
 }
 
 /** The entry file that a folder's `soma.toml` names, whether or not it exists. */
 export function declaredEntry(folder: string, files: Files): string | undefined {
-  const { entry } = manifestIn(folder, files, new Reporter()).package;
+  const entry = manifestIn(folder, files, new Reporter())?.package.entry;
   return entry === undefined ? undefined : join(folder, entry);
 }
 
@@ -39,24 +41,36 @@ export function namesIn(folder: string, files: Files): readonly string[] | undef
   }
 }
 
-function manifestIn(folder: string, files: Files, reporter: Reporter): Manifest {
+/**
+ * Finding a program and then checking it both need its `soma.toml`, so each `Files` keeps the last faultless one that
+ * was read through it, for as long as the text is the same.
+ */
+const LAST_READ = new WeakMap<Files, { readonly file: SourceFile; readonly manifest: Manifest }>();
+
+function manifestIn(folder: string, files: Files, reporter: Reporter): Manifest | undefined {
   const file = readSource(join(folder, MANIFEST_NAME), files, reporter);
-  return file ? readManifest(file, reporter) : EMPTY_MANIFEST;
+  if (!file) return undefined;
+  const last = LAST_READ.get(files);
+  if (last?.file.path === file.path && last.file.text === file.text) return last.manifest;
+  const reportedBefore = reporter.diagnostics.length;
+  const manifest = readManifest(file, reporter);
+  if (reporter.diagnostics.length === reportedBefore) LAST_READ.set(files, { file, manifest });
+  return manifest;
 }
 
 function namesAsEntry(folder: string, entry: string, files: Files): boolean {
-  if (folder === dirname(entry)) return true;
   const declared = declaredEntry(folder, files);
   return declared !== undefined && files.identify(declared) === files.identify(entry);
 }
 
-function nearestManifestFolder(start: string, files: Files): string | undefined {
-  const visited = new Set<string>();
-  for (let folder = start; !visited.has(files.identify(folder)); folder = join(folder, "..")) {
+function manifestFolderAbove(start: string, files: Files): string | undefined {
+  const visited = new Set([files.identify(start)]);
+  for (let folder = join(start, ".."); ; folder = join(folder, "..")) {
+    const identity = files.identify(folder);
+    if (visited.has(identity)) return undefined;
     if (readSource(join(folder, MANIFEST_NAME), files, new Reporter())) return folder;
     // A relative path can climb for ever; only a real folder has a root at which to stop.
-    if (folder.startsWith("..") && files.identify(folder) === folder) break;
-    visited.add(files.identify(folder));
+    if (folder.startsWith("..") && identity === folder) return undefined;
+    visited.add(identity);
   }
-  return undefined;
 }

@@ -23,7 +23,9 @@ export function runningCells(program: ResolvedProgram): Cell[] {
 }
 
 export function allHandlers(program: ResolvedProgram): Handler[] {
-  return [...program.cells.values()].flatMap((cell) => [...cell.handlers.values()]);
+  const handlers: Handler[] = [];
+  for (const cell of program.cells.values()) for (const handler of cell.handlers.values()) handlers.push(handler);
+  return handlers;
 }
 
 export function builtinOf(site: CallSite | undefined): Builtin | undefined {

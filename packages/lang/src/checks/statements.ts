@@ -50,8 +50,9 @@ function visit(node: CodeNode | undefined, used: boolean, place: Place): void {
 function visitBlock({ statements }: syntax.Block, used: boolean, place: Place): void {
   const last = statements.at(-1);
   for (const statement of statements) visit(statement, used && statement === last, place);
-  const exit = statements.findIndex((statement) => statement === last || alwaysLeaves(statement));
-  const [leaving, unreachable] = [statements[exit], statements[exit + 1]];
+  const exit = statements.findIndex(alwaysLeaves);
+  const leaving = exit < 0 ? undefined : statements[exit];
+  const unreachable = leaving && statements.at(exit + 1);
   if (leaving && unreachable) reportUnreachable(unreachable, leaving, place.reporter);
 }
 

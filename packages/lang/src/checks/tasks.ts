@@ -1,18 +1,19 @@
 /** A `[task]` that has no effect, calls that undo one, and what its steps leave open. */
 import type { Reporter } from "../diagnostics/reporter";
 import { type Body, type CallSite, calledHandler, withLambdas } from "../model/body";
-import type { Handler } from "../model/program";
+import type { Cell, Handler } from "../model/program";
 import type { Span } from "../source/source-file";
+import type { Identifier } from "../syntax/code";
 import { builtinOf, type ResolvedProgram, runningCells } from "./check";
 import { checkSteps } from "./task-steps";
 import { thinkersFrom } from "./thinking";
 
 export function checkTasks(program: ResolvedProgram, reporter: Reporter): void {
+  if (!runningCells(program).some(hasTask)) return;
   const entries = runningCells(program)
     .flatMap(({ handlers, timers }) => [...handlers.values(), ...timers])
-    .map(({ syntax, body }) => ({ body, mark: syntax.annotations.find(({ text }) => text === "task") }));
+    .map(({ syntax, body }) => ({ body, mark: syntax.annotations.find(isTaskMark) }));
   const tasks = entries.flatMap(({ body, mark }) => (mark ? [body] : []));
-  if (tasks.length === 0) return;
   const [thinkers, trails] = [thinkersFrom(tasks), checkSteps(tasks, program, reporter)];
   for (const { body, mark } of entries) {
     if (!mark) for (const part of withLambdas(body)) checkTaskCalls(part, reporter);
@@ -20,6 +21,14 @@ export function checkTasks(program: ResolvedProgram, reporter: Reporter): void {
       reporter.report("task-never-thinks", mark.span, {});
     }
   }
+}
+
+function hasTask({ syntax }: Cell): boolean {
+  return syntax.sections.some((section) => "annotations" in section && section.annotations.some(isTaskMark));
+}
+
+function isTaskMark({ text }: Identifier): boolean {
+  return text === "task";
 }
 
 function checkTaskCalls({ calls, emits }: Body, reporter: Reporter): void {

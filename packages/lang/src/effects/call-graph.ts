@@ -1,30 +1,33 @@
 /** The bodies that each body may run directly. */
-import { type Body, type CallSite, isSlotWrite, staticTargetOf, type TransitionSite } from "../model/body";
+import { type Body, type CallSite, isSlotWrite, staticTargetOf } from "../model/body";
 import { append } from "../model/mutable";
-import type { Declarations, Machine, Slot } from "../model/program";
+import type { Declarations, Handler, Machine, Slot } from "../model/program";
 import type { Expression } from "../syntax/code";
 
 export function buildCallGraph(declarations: Declarations, bodies: readonly Body[]): Map<Body, readonly Body[]> {
   const invariants = invariantsBySlot(declarations);
   const guards = new Map(declarations.machines.map((machine) => [machine, guardsByTarget(machine)]));
   const statusRules = new Map(declarations.machines.map((machine) => [machine, statusInvariantsOf(machine)]));
-  const checksOf = ({ machine, to }: TransitionSite): Body[] => [
-    ...(guards.get(machine)?.get(to) ?? []),
-    ...(statusRules.get(machine) ?? []),
-  ];
-  const calleesOf = (body: Body): Body[] => [
-    ...body.lambdas,
-    ...body.calls.flatMap(handlersRunBy),
-    ...body.calls.flatMap(({ transition }) => (transition ? checksOf(transition) : [])),
-    ...body.emits.flatMap(({ listeners }) => listeners.map((listener) => listener.body)),
-    ...body.slotAccesses.filter(isSlotWrite).flatMap(({ slot }) => invariants.get(slot) ?? []),
-  ];
-  return new Map(bodies.map((body) => [body, [...new Set(calleesOf(body))]]));
+  const calleesOf = (body: Body): Body[] => {
+    const callees = new Set(body.lambdas);
+    for (const site of body.calls) for (const handler of handlersRunBy(site)) callees.add(handler.body);
+    for (const { transition } of body.calls) {
+      if (!transition) continue;
+      for (const guard of guards.get(transition.machine)?.get(transition.to) ?? []) callees.add(guard);
+      for (const invariant of statusRules.get(transition.machine) ?? []) callees.add(invariant);
+    }
+    for (const { listeners } of body.emits) for (const listener of listeners) callees.add(listener.body);
+    for (const access of body.slotAccesses) {
+      if (isSlotWrite(access)) for (const invariant of invariants.get(access.slot) ?? []) callees.add(invariant);
+    }
+    return [...callees];
+  };
+  return new Map(bodies.map((body) => [body, calleesOf(body)]));
 }
 
-function handlersRunBy(site: CallSite): Body[] {
+function handlersRunBy(site: CallSite): readonly Handler[] {
   const target = staticTargetOf(site.target);
-  return target?.kind === "handler" ? [target.handler.body] : site.dispatches.map(({ body }) => body);
+  return target?.kind === "handler" ? [target.handler] : site.dispatches;
 }
 
 /** The argument that a builtin will call, if it turns out to be a lambda. */

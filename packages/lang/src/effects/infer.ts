@@ -18,9 +18,7 @@ export function inferEffects(declarations: Declarations, bodies: readonly Body[]
     const summary = summarise(members, graph, summaries);
     for (const member of members) summaries.set(member, summary);
   }
-  const someLambdaWaits = [...summaries].some(
-    ([body, { builtins }]) => body.kind === "lambda" && builtins.has("waits"),
-  );
+  const someLambdaWaits = bodies.some((body) => body.kind === "lambda" && summaries.get(body)?.builtins.has("waits"));
   const effects = new Map<Body, Effects>();
   for (const [body, summary] of summaries) {
     // A test rule waits for the hordes that its calls start.
@@ -39,20 +37,23 @@ function isCheck(body: Body): boolean {
 
 function summarise(members: readonly Body[], graph: CallGraph, known: ReadonlyMap<Body, Summary>): Summary {
   const builtins = new Set<BuiltinEffect>();
-  const callees = members.flatMap((member) => graph.get(member) ?? []);
-  const sites = members.flatMap((member) => member.calls);
-  for (const site of sites) {
-    const target = staticTargetOf(site.target);
-    if (target?.kind === "builtin") for (const effect of target.builtin.effects) builtins.add(effect);
+  let callsUnknown = false;
+  let isCycle = false;
+  for (const member of members) {
+    for (const site of member.calls) {
+      const target = staticTargetOf(site.target);
+      if (target?.kind === "builtin") for (const effect of target.builtin.effects) builtins.add(effect);
+      callsUnknown ||= callsUnknownLambda(site);
+    }
+    for (const callee of graph.get(member) ?? []) {
+      const summary = known.get(callee);
+      for (const effect of summary?.builtins ?? []) builtins.add(effect);
+      // Every callee outside the component has been summarised already.
+      if (summary) callsUnknown ||= summary.callsUnknownLambda;
+      else isCycle = true;
+    }
   }
-  for (const callee of callees) for (const effect of known.get(callee)?.builtins ?? []) builtins.add(effect);
-  return {
-    builtins,
-    callsUnknownLambda:
-      sites.some(callsUnknownLambda) || callees.some((callee) => known.get(callee)?.callsUnknownLambda),
-    // Every callee outside the component has been summarised already.
-    cycle: callees.some((callee) => !known.has(callee)) ? members : [],
-  };
+  return { builtins, callsUnknownLambda: callsUnknown, cycle: isCycle ? members : [] };
 }
 
 /** The sets of slots and machines are gathered when first asked for: for all bodies they could be quadratic. */

@@ -167,5 +167,5 @@ export function outermostBody(body: Body): Body {
 
 /** A body and the lambdas written in it, at any depth. */
 export function withLambdas(body: Body): Body[] {
-  return [body, ...body.lambdas.flatMap(withLambdas)];
+  return body.lambdas.length === 0 ? [body] : [body, ...body.lambdas.flatMap(withLambdas)];
 }

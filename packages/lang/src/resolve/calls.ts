@@ -60,11 +60,11 @@ function resolveMethodCall(node: Call, receiver: Expression, context: Context): 
 function resolveSlotLength(
   node: Call,
   target: CallTarget | undefined,
-  [first, ...rest]: readonly Expression[],
+  args: readonly Expression[],
   context: Context,
 ): boolean {
-  const isLength = target?.kind === "builtin" && target.builtin.name === "len" && rest.length === 0;
-  const slot = isLength && first ? namedSlot(first, context) : undefined;
+  const isLength = target?.kind === "builtin" && target.builtin.name === "len" && args.length === 1;
+  const slot = isLength && args[0] ? namedSlot(args[0], context) : undefined;
   if (slot) recordAccess(node, slot, context.place === "invariant" ? "candidate-length" : "size", [], context);
   return slot !== undefined;
 }
@@ -78,9 +78,10 @@ export function recordCall(
   const reached = staticTargetOf(target);
   const builtin = reached?.kind === "builtin" ? reached.builtin : undefined;
   const namesTask = builtin?.name === "horde" || builtin?.name === "vote";
-  const args = written.map((argument, index) => (namesTask && index === 0 ? quoted(argument, context) : argument));
-  for (const [index, argument] of args.entries()) {
-    if (index > 0 && builtin?.effects.includes("calls-lambda")) resolveLambdaArgument(argument, context);
+  const args = namesTask && written[0] ? written.with(0, quoted(written[0], context)) : written;
+  const takesLambda = builtin?.effects.includes("calls-lambda");
+  for (const argument of args) {
+    if (takesLambda && argument !== args[0]) resolveLambdaArgument(argument, context);
     else resolveExpression(argument, context);
   }
   if (!target) return;

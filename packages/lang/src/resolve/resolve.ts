@@ -44,7 +44,10 @@ export function resolve(declarations: Declarations, reporter: Reporter): Resolut
 
 function contextOf(body: Body, program: ProgramContext, outside?: ReadonlySet<string>): Context {
   const scope = new Scope(body as Mutable<Body>, outside);
-  return { ...program, cell: body.cell, scope, place: body.kind, catcher: undefined };
+  const { declarations, tables, reporter, slotsByName, guardVariables, tools } = program;
+  const { cell, kind: place } = body;
+  // Spelt out, since V8 is many times slower to add fields after a spread.
+  return { declarations, tables, reporter, slotsByName, guardVariables, tools, cell, scope, place, catcher: undefined };
 }
 
 function resolveCell(cell: Cell, program: ProgramContext): void {

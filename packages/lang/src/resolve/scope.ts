@@ -4,8 +4,8 @@ import type { Mutable } from "../model/mutable";
 import type { Identifier } from "../syntax/code";
 
 export class Scope {
-  /** Innermost last. The first holds the body-wide variables: inputs, and those made by assignment. */
-  readonly #blocks: Map<string, Local>[] = [new Map()];
+  /** Innermost last. The first holds the body-wide variables: inputs, and those made by assignment. Most have none. */
+  readonly #blocks: (Map<string, Local> | undefined)[] = [undefined];
 
   constructor(
     readonly body: Mutable<Body>,
@@ -23,15 +23,15 @@ export class Scope {
   }
 
   inBlock(resolve: () => void): void {
-    this.#blocks.push(new Map());
+    this.#blocks.push(undefined);
     resolve();
     this.#blocks.pop();
   }
 
   declare(declaration: Identifier, origin: Local["origin"], mayBeUnset = false, captures?: Local): Local {
     const local = { name: declaration.text, body: this.body, origin, declaration, captures, mayBeUnset };
-    const isBodyWide = origin === "input" || origin === "assignment";
-    this.#blocks.at(isBodyWide ? 0 : -1)?.set(local.name, local);
+    const depth = origin === "input" || origin === "assignment" ? 0 : this.depth;
+    this.#blocks[depth] = (this.#blocks[depth] ?? new Map<string, Local>()).set(local.name, local);
     this.body.locals.push(local);
     if (origin === "parameter") this.body.parameters.push(local);
     if (origin === "input") this.body.inputs.push(local);
@@ -56,7 +56,7 @@ export class Scope {
   }
 
   *names(): Iterable<string> {
-    for (const block of this.#blocks.toReversed()) yield* block.keys();
+    for (const block of this.#blocks.toReversed()) yield* block?.keys() ?? [];
     yield* this.outside instanceof Scope ? this.outside.names() : (this.outside ?? []);
   }
 

@@ -3,6 +3,8 @@ import type { Block, Expression, Identifier, Pattern, Statement } from "./code";
 
 export type CodeNode = Expression | Statement | Block;
 
+const NO_CHILDREN: readonly CodeNode[] = [];
+
 /** Visits `node` and all below it, parents first, in evaluation order. Returning `false` skips the children. */
 export function walk(node: CodeNode, visit: (node: CodeNode) => unknown): void {
   if (visit(node) === false) return;
@@ -21,7 +23,7 @@ export function childrenOf(node: CodeNode): readonly (CodeNode | undefined)[] {
     case "invalid":
     case "break":
     case "continue":
-      return [];
+      return NO_CHILDREN;
     case "template":
       return node.parts.filter((part) => typeof part !== "string");
     case "list":
@@ -37,7 +39,7 @@ export function childrenOf(node: CodeNode): readonly (CodeNode | undefined)[] {
     case "binary":
       return [node.left, node.right];
     case "call":
-      return [node.receiver, ...node.arguments];
+      return node.receiver ? [node.receiver, ...node.arguments] : node.arguments;
     case "misused-pipe":
       return [node.value, node.stage];
     case "field":

@@ -20,9 +20,9 @@ const WORD: TokenValue = { kind: "word", value: undefined };
 const RESERVED: TokenValue = { kind: "reserved", value: undefined };
 const SYMBOL: TokenValue = { kind: "symbol", value: undefined };
 
-const BLANKS = /\s+/y;
+const SPACES = / +/y;
 const ASCII_WORD = /\w+/y;
-const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.,:()[\]{}&|^]/y;
+const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.&|^]/y;
 const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`|[\u2018\u201C][^\u2019\u201D\n]*[\u2019\u201D]/y;
 /** A lone CR ends a line in editors, so it must end a comment too: what follows it looks like code. */
 const REST_OF_LINE = /[^\r\n]*/y;
@@ -73,13 +73,40 @@ class Lexer {
 
   #scan(): void {
     const character = this.#text.charAt(this.#at);
-    if (character === " ") this.#at++;
-    else if (isLetter(character)) this.#word(this.#match(ASCII_WORD));
-    else if (character >= "0" && character <= "9") this.#number();
-    else if (character === '"') this.#string();
-    else if (this.#text.startsWith("//", this.#at)) this.#lineComment();
-    else if (this.#text.startsWith("/*", this.#at)) this.#blockComment();
-    else if (!this.#operator() && !this.#blanks()) this.#stray(character);
+    switch (character) {
+      case " ":
+      case "\t":
+        this.#at++;
+        break;
+      case "\n":
+      case "\r":
+        this.#startsLine = true;
+        this.#at++;
+        this.#at += this.#match(SPACES).length;
+        break;
+      case "(":
+      case ")":
+      case "{":
+      case "}":
+      case "[":
+      case "]":
+      case ",":
+      case ":":
+        this.#push(SYMBOL, character);
+        break;
+      default:
+        this.#longerToken(character);
+    }
+  }
+
+  #longerToken(first: string): void {
+    const second = this.#text.charAt(this.#at + 1);
+    if (isLetter(first)) this.#word(this.#match(ASCII_WORD));
+    else if (first >= "0" && first <= "9") this.#number();
+    else if (first === '"') this.#string();
+    else if (first === "/" && second === "/") this.#lineComment();
+    else if (first === "/" && second === "*") this.#blockComment();
+    else if (!this.#operator()) this.#stray(first);
   }
 
   #word(text: string): void {
@@ -117,12 +144,6 @@ class Lexer {
     if (text === undefined) this.#at += operator.length;
     else this.#push(SYMBOL, text, operator.length);
     return true;
-  }
-
-  #blanks(): boolean {
-    const blanks = this.#match(BLANKS);
-    this.#skip(blanks.length);
-    return blanks !== "";
   }
 
   #string(): void {
@@ -173,12 +194,16 @@ class Lexer {
     } while (depth > 0);
     const length = COMMENT_BRACKET.lastIndex - this.#at;
     this.#comments.push(this.#span(length));
-    this.#skip(length);
+    this.#startsLine ||= /[\r\n]/.test(this.#text.slice(this.#at, this.#at + length));
+    this.#at += length;
   }
 
   #stray(character: string): void {
     const quoted = this.#match(OTHER_QUOTES);
-    if (quoted !== "") {
+    if (character.trim() === "") {
+      // The byte order mark, a no-break space and the like are white space too.
+      this.#at++;
+    } else if (quoted !== "") {
       this.reporter.report("foreign-string", this.#span(quoted.length), {});
       this.#push({ kind: "string", value: slice(this.source, this.#at, this.#at) }, "", quoted.length);
     } else if (character === ";") {
@@ -213,11 +238,6 @@ class Lexer {
   #match(sticky: RegExp): string {
     sticky.lastIndex = this.#at;
     return sticky.test(this.#text) ? this.#text.slice(this.#at, sticky.lastIndex) : "";
-  }
-
-  #skip(length: number): void {
-    this.#startsLine ||= /[\r\n]/.test(this.#text.slice(this.#at, this.#at + length));
-    this.#at += length;
   }
 
   #span(length: number, at = this.#at): Span {

@@ -8,6 +8,9 @@ const DECIMAL = String.raw`${DIGITS}(?<fraction>(?:\.${DIGITS})?(?:[eE][+-]?${DI
 const SUFFIX = String.raw`(?:ms|s|min|h|d|years?)\b|%(?![\w(])`;
 const NUMBER = new RegExp(`(?<digits>${RADIX}|${DECIMAL})(?<suffix>${SUFFIX})?`, "y");
 
+/** Nearly every number is one. */
+const SMALL_INT = /\d{1,15}(?![\w.%])/y;
+
 const DAY = 86_400_000;
 const MILLISECONDS: Readonly<Record<string, number>> = {
   ms: 1,
@@ -27,6 +30,9 @@ export interface ScannedNumber {
 
 /** Reads the number that starts with the digit at `start`. */
 export function scanNumber(text: string, start: number): ScannedNumber {
+  SMALL_INT.lastIndex = start;
+  const small = SMALL_INT.exec(text)?.[0];
+  if (small) return { length: small.length, token: { kind: "int", value: BigInt(small) } };
   NUMBER.lastIndex = start;
   const { digits = "", fraction, suffix = "" } = NUMBER.exec(text)?.groups ?? {};
   const plain = digits.replaceAll("_", "");

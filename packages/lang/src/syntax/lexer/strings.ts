@@ -6,6 +6,7 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", '
 /** A backslash before any other character stays, so that `"\d"` needs no doubling. */
 export function applyEscapes(raw: MappedText, onInvalid: (sequence: string, offset: number) => void): MappedText {
   const source = withPlainLineEndings(raw);
+  if (!source.text.includes("\\")) return source;
   return rewrite(source, /\\(?:[ntr"\\]|u\{\w*\})/g, (sequence, at) => {
     const character = ESCAPES[sequence.charAt(1)] ?? characterOf(sequence.slice(3, -1));
     if (character === undefined) onInvalid(sequence, source.offsetOf(at));
@@ -41,5 +42,5 @@ function sharedIndentation(text: string): number {
 }
 
 function withPlainLineEndings(source: MappedText): MappedText {
-  return rewrite(source, /\r\n?/g, () => "\n");
+  return source.text.includes("\r") ? rewrite(source, /\r\n?/g, () => "\n") : source;
 }

@@ -22,14 +22,14 @@ const PRECEDENCE: ReadonlyMap<string, number> = new Map([
 ]);
 
 export function parseExpression(parser: Parser, position: Position = "free"): Expression {
-  return parser.nested(position, () => parseOperators(parser, 1));
+  return parser.nested(position, parseOperators);
 }
 
 export function parseArguments(parser: Parser): Expression[] {
-  return parseList(parser, ARGUMENTS, () => parseExpression(parser));
+  return parseList(parser, ARGUMENTS, parseExpression);
 }
 
-function parseOperators(parser: Parser, weakest: number): Expression {
+function parseOperators(parser: Parser, weakest = 1): Expression {
   const { limits } = parser;
   const outerPeak = limits.peak;
   limits.peak = limits.depth;
@@ -56,7 +56,7 @@ function parseOperators(parser: Parser, weakest: number): Expression {
 
 /** The precedence of the operator that comes next, or 0 if the expression ends here. */
 function precedenceAt(parser: Parser): number {
-  if (parser.lost) return 0;
+  if (parser.lost || parser.token.kind !== "symbol") return 0;
   if (parser.position === "arm" && parser.at("-") && parser.lookAhead(startsArm)) return 0;
   return PRECEDENCE.get(parser.token.text) ?? 0;
 }
@@ -86,7 +86,7 @@ function parseUnary(parser: Parser): Expression {
 function parseSuffixes(parser: Parser): Expression {
   const { start } = parser.token;
   let expression = parsePrimary(parser);
-  while (!parser.lost) {
+  while (!parser.lost && parser.token.kind === "symbol") {
     const suffix = parser.token;
     const longer = parseSuffix(parser, expression, start);
     if (!longer) break;

@@ -38,6 +38,6 @@ function parseGiven(parser: Parser): Given {
   const name = parser.name("a name");
   parser.expect(":");
   const type = parseType(parser);
-  const conditions = parser.eat("where") ? parseList(parser, FIELDS, () => parseExpression(parser)) : [];
+  const conditions = parser.eat("where") ? parseList(parser, FIELDS, parseExpression) : [];
   return { kind: "given", name, type, conditions, span: parser.spanFrom(start) };
 }

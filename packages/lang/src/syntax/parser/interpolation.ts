@@ -14,7 +14,8 @@ import { parseStatement } from "./statements";
 export function parseString(parser: Parser, token: Token & { kind: "string" }): Expression {
   const span = parser.spanOf(parser.advance());
   const { text } = token.value;
-  const parts = text.includes("{") ? splitAtHoles(parser, token.value) : [text];
+  if (!text.includes("{")) return { kind: "string", value: text, span };
+  const parts = splitAtHoles(parser, token.value);
   const isText = parts.every((part) => typeof part === "string");
   return isText ? { kind: "string", value: parts.join(""), span } : { kind: "template", parts, span };
 }
@@ -26,8 +27,9 @@ function splitAtHoles(parser: Parser, source: MappedText): (string | Expression)
   let pending = "";
   let plainOpeners = 0;
   let copied = 0;
-  for (const { index: at, 0: brace } of text.matchAll(/[{}]/g)) {
+  for (const at of braces.offsets) {
     if (at < copied || parser.limits.exceeded) continue;
+    const brace = text[at];
     const isDoubled = text[at + 1] === brace && !(brace === "}" && plainOpeners > 0);
     const end = brace === "{" && !isDoubled ? braces.endOfSegment(at) : undefined;
     const hole = end === undefined ? undefined : parseHole(parser, slice(source, at + 1, end));
@@ -49,14 +51,17 @@ function splitAtHoles(parser: Parser, source: MappedText): (string | Expression)
 }
 
 class Braces {
+  readonly offsets: number[] = [];
   readonly #partners = new Map<number, number>();
   readonly #lastCloser: number;
 
   constructor(private readonly text: string) {
     const openers: number[] = [];
-    for (const { index, 0: brace } of text.matchAll(/[{}]/g)) {
-      if (brace === "{") openers.push(index);
-      else this.#partners.set(openers.pop() ?? -1, index);
+    for (let at = 0; at < text.length; at++) {
+      if (text[at] === "{") openers.push(at);
+      else if (text[at] === "}") this.#partners.set(openers.pop() ?? -1, at);
+      else continue;
+      this.offsets.push(at);
     }
     this.#lastCloser = text.lastIndexOf("}");
   }
@@ -101,6 +106,6 @@ function parseHole(outer: Parser, segment: MappedText): Expression | undefined {
 
 function isPlainText(segment: string): boolean {
   if (segment.includes(";") || /^[\d, ]*$/.test(segment)) return true;
-  const outsideQuotes = segment.split('"').filter((_, index) => index % 2 === 0);
-  return !/[([]/.test(segment) && outsideQuotes.some((piece) => piece.includes(":"));
+  if (!segment.includes(":") || /[([]/.test(segment)) return false;
+  return segment.split('"').some((piece, index) => index % 2 === 0 && piece.includes(":"));
 }

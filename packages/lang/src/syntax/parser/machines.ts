@@ -14,24 +14,16 @@ export function parseMachine(parser: Parser): MachineSection {
   const properties = parseProperties(parser);
   const initials: Identifier[] = [];
   const finalLists: Identifier[][] = [];
-  const chains = parseList(parser, BRACES, () => {
+  const edges: EdgeDeclaration[] = [];
+  parseList(parser, BRACES, () => {
     if (eatSetting(parser, "initial")) initials.push(parser.name("a state"));
     else if (eatSetting(parser, "final"))
       finalLists.push(parser.at("[") ? parseNames(parser, "a state") : [parser.name("a state")]);
-    else return parseChain(parser);
+    else parseChain(parser, edges);
     return undefined;
   });
   const finals = finalLists.length > 0 ? finalLists.flat() : undefined;
-  return {
-    kind: "machine",
-    name,
-    type,
-    properties,
-    initials,
-    finals,
-    edges: chains.flat(),
-    span: parser.spanFrom(start),
-  };
+  return { kind: "machine", name, type, properties, initials, finals, edges, span: parser.spanFrom(start) };
 }
 
 /** Takes `word:`. Followed by anything else, the word is a state. */
@@ -43,14 +35,15 @@ function eatSetting(parser: Parser, word: string): boolean {
   return true;
 }
 
-/** `a -> b -> c`, of which only the first edge can have `except` or a guard. */
-function parseChain(parser: Parser): EdgeDeclaration[] {
+/** Adds the edges of `a -> b -> c`, of which only the first edge can have `except` or a guard. */
+function parseChain(parser: Parser, edges: EdgeDeclaration[]): void {
   const { start } = parser.token;
   const from = parser.eat("*") ? undefined : parser.name("an edge such as `open -> closed`");
-  if (!parser.expect("->")) return [];
+  if (!parser.expect("->")) return;
   let to = parser.name("a state");
   const except = parseExcept(parser);
-  const edges: EdgeDeclaration[] = [{ from, to, except, ...parseEdgeBody(parser), span: parser.spanFrom(start) }];
+  const { guard, effect } = parseEdgeBody(parser);
+  edges.push({ from, to, except, guard, effect, span: parser.spanFrom(start) });
   while (parser.eat("->")) {
     const source = to;
     to = parser.name("a state");
@@ -60,7 +53,6 @@ function parseChain(parser: Parser): EdgeDeclaration[] {
   if (atClause(parser, "when") || atClause(parser, "if")) {
     parser.fail("guard-without-block", parser.spanOf(parser.token), { word: parser.token.text });
   }
-  return edges;
 }
 
 /** Whether `word` continues this edge, rather than being the state that starts the next. */

@@ -28,6 +28,8 @@ export interface Limits {
 }
 
 export class Parser {
+  /** The next one to be taken. Only the parser's own methods move it. */
+  token: Token;
   position: Position = "free";
   /** Set by an error, cleared once a list has found its footing. */
   lost = false;
@@ -47,11 +49,8 @@ export class Parser {
   ) {
     this.#tokens = lexed.tokens;
     this.#truncated = lexed.truncated;
-    this.damage = [...lexed.dropped, ...(lexed.truncated ? [Infinity] : [])];
-  }
-
-  get token(): Token {
-    return this.#tokens[this.#index] as Token;
+    this.token = lexed.tokens[0] as Token;
+    this.damage = lexed.dropped.concat(lexed.truncated ? [Infinity] : []);
   }
 
   get previous(): Token {
@@ -77,18 +76,18 @@ export class Parser {
 
   /** Whether `text` comes next without a line break before it. */
   atOnSameLine(text: string): boolean {
-    return this.at(text) && !this.token.startsLine;
+    return this.token.text === text && !this.token.startsLine;
   }
 
   advance(): Token {
     const { token } = this;
-    if (token.kind !== "end") this.#index++;
+    if (token.kind !== "end") this.#moveTo(this.#index + 1);
     return token;
   }
 
   eat(text: string): boolean {
-    if (!this.at(text)) return false;
-    this.#index++;
+    if (this.token.text !== text) return false;
+    this.#moveTo(this.#index + 1);
     return true;
   }
 
@@ -176,7 +175,7 @@ export class Parser {
 
   stop(): void {
     this.damage.push(Infinity);
-    this.#index = this.#tokens.length - 1;
+    this.#moveTo(this.#tokens.length - 1);
   }
 
   /** Whether `parse` would succeed here. It takes no token and reports nothing. */
@@ -185,10 +184,15 @@ export class Parser {
     this.#speculating = true;
     this.lost = false;
     const matches = parse(this) && !this.lost;
-    if (!this.limits.exceeded) this.#index = index;
+    if (!this.limits.exceeded) this.#moveTo(index);
     this.lost = lost;
     this.#speculating = speculating;
     return matches;
+  }
+
+  #moveTo(index: number): void {
+    this.#index = index;
+    this.token = this.#tokens[index] as Token;
   }
 
   get #muted(): boolean {

@@ -41,7 +41,7 @@ export function parsePrimary(parser: Parser): Expression {
     case "(":
       return parseParenthesised(parser);
     case "[": {
-      const items = parseList(parser, ITEMS, () => parseExpression(parser));
+      const items = parseList(parser, ITEMS, parseExpression);
       return { kind: "list", items, span: parser.spanFrom(start) };
     }
     case "if":

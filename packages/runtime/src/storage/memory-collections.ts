@@ -43,6 +43,14 @@ export class MemoryMap implements TextMap {
     this.set(key, undefined);
   }
 
+  setAll(entries: readonly (readonly [string, string])[]): void {
+    for (const [key, text] of entries) this.set(key, text);
+  }
+
+  deleteAll(keys: readonly string[]): void {
+    for (const key of keys) this.delete(key);
+  }
+
   scan(): Scan {
     const entries = this.#entries.entries();
     return () => entries.next().value;

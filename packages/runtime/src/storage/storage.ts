@@ -75,6 +75,9 @@ export interface TextMap {
   entries(): [key: string, text: string][];
   set(key: string, text: string): void;
   delete(key: string): void;
+  /** As `set` and `delete` for each, which a medium may do faster at once. If one throws, some may have been done. */
+  setAll(entries: readonly (readonly [key: string, text: string])[]): void;
+  deleteAll(keys: readonly string[]): void;
   /** Goes once through the entries, in any order. It may be carried on in later transactions, whatever they change. */
   scan(): Scan;
 }

@@ -14,6 +14,9 @@ export interface StoredCollection extends Address {
 const FIRST_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key >= ? ORDER BY key LIMIT 1";
 const NEXT_ENTRY = "SELECT key, value FROM entries WHERE collection = ? AND key > ? ORDER BY key LIMIT 1";
 
+/** For the triggers' sake, each statement copies the pages that it changes. Rows that share one share that cost. */
+const ROWS_PER_STATEMENT = 50;
+
 class Collection {
   constructor(
     protected readonly connection: Connection,
@@ -50,6 +53,23 @@ export class SqliteMap extends Collection implements TextMap {
 
   delete(key: string): void {
     this.connection.run("DELETE FROM entries WHERE collection = ? AND key = ?", this.id, key);
+  }
+
+  setAll(entries: readonly (readonly [string, string])[]): void {
+    for (const rows of chunksOf(entries)) {
+      const values = rows.map(() => "(?, ?, ?)").join();
+      const parameters: unknown[] = [];
+      for (const [key, text] of rows) parameters.push(this.id, key, text);
+      const upsert = `INSERT INTO entries VALUES ${values} ON CONFLICT DO UPDATE SET value = excluded.value`;
+      this.connection.run(upsert, parameters);
+    }
+  }
+
+  deleteAll(keys: readonly string[]): void {
+    for (const some of chunksOf(keys)) {
+      const list = some.map(() => "?").join();
+      this.connection.run(`DELETE FROM entries WHERE collection = ? AND key IN (${list})`, this.id, some);
+    }
   }
 
   scan(): Scan {
@@ -102,6 +122,10 @@ export class SqliteList extends Collection implements TextList {
   #first(): number {
     return this.connection.value<number | null>("SELECT min(position) FROM items WHERE collection = ?", this.id) ?? 0;
   }
+}
+
+function* chunksOf<Row>(rows: readonly Row[]): Generator<Row[]> {
+  for (let at = 0; at < rows.length; at += ROWS_PER_STATEMENT) yield rows.slice(at, at + ROWS_PER_STATEMENT);
 }
 
 function present<Row>(row: Row | undefined): Row {

@@ -8,7 +8,7 @@ import {
   type Program,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
-import { append } from "../append";
+import { append } from "../collections";
 import type { Change } from "./change";
 import { clausesOf } from "./clauses";
 import type { Entry } from "./entries";

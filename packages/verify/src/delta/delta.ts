@@ -1,10 +1,10 @@
 /** The structural delta of a changeset: what it changes in meaning, for every program that it touches. */
 import { locate, type Machine, type Span } from "@soma/lang";
 import type { Change, ChangeKind } from "./change";
-import { entriesOf } from "./entries";
+import { EntryReader } from "./entries";
 import { Forms } from "./form";
 import { type Found, repositoryChanges } from "./repository";
-import { isSomaFile, kindAt, snapshotOf, type Tree } from "./snapshot";
+import { isSomaFile, kindAt, type Tree } from "./snapshot";
 import { Succession } from "./succession";
 
 export interface DeltaRequest {
@@ -40,23 +40,40 @@ export interface ChangedMachine {
   readonly added: { readonly states: string[]; readonly edges: (readonly [from: string, to: string])[] };
 }
 
-export async function structuralDelta(request: DeltaRequest): Promise<Delta> {
+export function structuralDelta(request: DeltaRequest): Promise<Delta> {
+  return deltaWith(new EntryReader(), request);
+}
+
+/** A `structuralDelta` for a walk through history. It gives the same, and reads only what differs from its last request. */
+export function createDeltaSource(): (request: DeltaRequest) => Promise<Delta> {
+  const reader = new EntryReader();
+  return (request) => deltaWith(reader, request);
+}
+
+async function deltaWith(reader: EntryReader, request: DeltaRequest): Promise<Delta> {
   const changes = new Map<string, DeltaChange>();
   const machines = new Map<string, ChangedMachine>();
   const changed = new Set(request.paths);
-  for (const { change, files } of await changesOf(request, changed)) {
+  for (const { change, files } of await changesOf(reader, request, changed)) {
     for (const placed of place(change, changed, files)) changes.set(JSON.stringify(placed), placed);
     if (change.picture) addToPicture(machines, change.picture);
   }
   return { schemaVersion: 1, changes: [...changes.values()], machines: [...machines.values()] };
 }
 
-async function changesOf(request: DeltaRequest, changed: ReadonlySet<string>): Promise<Iterable<Found>> {
+async function changesOf(
+  reader: EntryReader,
+  request: DeltaRequest,
+  changed: ReadonlySet<string>,
+): Promise<Iterable<Found>> {
   if (!(await mayMatter(request))) return [];
   const forms = new Forms();
-  const [base, head] = await Promise.all([snapshotOf(request.base), snapshotOf(request.head)]);
-  const succession = new Succession(entriesOf(base, forms), entriesOf(head, forms), changed);
-  return repositoryChanges(succession, !request.withoutProofs);
+  // History is walked backwards, so one request's base is usually the next one's head.
+  const [after, before] = await Promise.all([
+    reader.entriesIn(request.head, forms),
+    reader.entriesIn(request.base, forms),
+  ]);
+  return repositoryChanges(new Succession(before, after, changed), !request.withoutProofs);
 }
 
 /** Besides Soma's own files, a link or a folder that comes or goes can change what an import means. */

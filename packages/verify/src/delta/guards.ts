@@ -3,7 +3,7 @@
  * is, or if a caller now gives it other values. Renaming such a variable, or adding a caller, is neither.
  */
 import type { Body, Edge, Local, Machine } from "@soma/lang";
-import { append } from "../append";
+import { append } from "../collections";
 import type { Change } from "./change";
 import { type Clause, clausesOf, describeLoss, type Loss, lossesBetween } from "./clauses";
 import type { Form } from "./form";

@@ -1,5 +1,5 @@
 /** What changed in meaning between two versions of a project. It needs no solver, and is the same on every machine. */
 export type { ChangeKind } from "./change";
-export { type ChangedMachine, type Delta, type DeltaChange, type DeltaRequest, structuralDelta } from "./delta";
+export { createDeltaSource, type Delta, type DeltaChange, type DeltaRequest, structuralDelta } from "./delta";
 export { deltaAsMarkdown, deltaAsText } from "./render";
 export type { Tree } from "./snapshot";

@@ -1,6 +1,6 @@
 /** Proofs that the verifier no longer finds. Unlike the rest of a delta, these depend on its version. */
 import type { Program, Span } from "@soma/lang";
-import { append } from "../append";
+import { append } from "../collections";
 import type { Finding } from "../findings";
 import { proveHandlers } from "../handlers/handlers";
 import type { Obligation } from "../invariants/obligation";

@@ -1,5 +1,5 @@
 /** Every change of every program that a changeset touches. */
-import { append } from "../append";
+import { append } from "../collections";
 import { assertionChanges } from "./assertions";
 import type { Change } from "./change";
 import { newCellChanges, programChanges } from "./compare";
@@ -19,18 +19,9 @@ export function* repositoryChanges(succession: Succession, withProofs: boolean):
   const predecessors = new Map<Entry, Entry[]>();
   for (const [old, group] of pairsToCompare(succession)) {
     for (const entry of group) append(predecessors, entry, old);
-    yield* among(
-      [...group, old],
-      programChanges(
-        old.version,
-        group.map(({ version }) => version),
-      ),
-    );
-    if (withProofs)
-      yield* among(
-        [...group, old],
-        group.flatMap((entry) => lostProofs(old, entry)),
-      );
+    const versions = group.map(({ version }) => version);
+    const lost = withProofs ? group.flatMap((entry) => lostProofs(old, entry)) : [];
+    yield* among([...group, old], [...programChanges(old.version, versions), ...lost]);
   }
   if (withProofs) yield* eclipses(succession);
   yield* testChanges(succession);
@@ -44,25 +35,21 @@ export function* repositoryChanges(succession: Succession, withProofs: boolean):
 /** What a program that does not parse guarantees is unknown, and that alone is reported of it. */
 function* pairsToCompare(succession: Succession): Iterable<[Entry, Entry[]]> {
   for (const old of succession.before) {
-    if (!succession.isNearChange(old) || isOnlyTests(old, succession.before)) continue;
-    for (const group of succession.groupsOf(old)) {
-      if ([old, ...group].some((entry) => succession.isTouched(entry)) && group.every(parses)) yield [old, group];
-    }
+    if (!succession.isTouched(old) || isOnlyTests(old, succession.before)) continue;
+    for (const group of succession.groupsOf(old)) if (group.every(parses)) yield [old, group];
   }
 }
 
 function testChanges(succession: Succession): Iterable<Found> {
-  const isNearChange = (entry: Entry): boolean => succession.isNearChange(entry);
-  const olds = succession.before.filter((old) => isNearChange(old) && succession.groupsOf(old).flat().every(parses));
-  const hosts = succession.after.filter((entry) => isNearChange(entry) && parses(entry));
+  const isAffected = (entry: Entry): boolean => succession.mayAffectTests(entry);
+  const olds = succession.before.filter((old) => isAffected(old) && succession.groupsOf(old).flat().every(parses));
+  const hosts = succession.after.filter((entry) => isAffected(entry) && parses(entry));
   const hosting = new Map(olds.map((old) => [old, succession.hostsOfTests(old)]));
   return among([...hosts, ...olds], assertionChanges(hosting, hosts));
 }
 
 function* eclipses(succession: Succession): Iterable<Found> {
-  for (const old of succession.before) {
-    const main = succession.eclipserOf(old);
-    if (!main) continue;
+  for (const [old, main] of succession.eclipses()) {
     const detail = `\`soma verify\` no longer takes it, since ${main.path} is now the entry`;
     yield* among([main], [{ kind: "proof_lost", subject: old.path, detail }]);
   }

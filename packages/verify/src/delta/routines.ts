@@ -1,7 +1,7 @@
 /** Which handler or tick of a cell's next version each has become. */
 import type { Body, Handler } from "@soma/lang";
-import { append } from "../append";
 import { type Routine, routinesOf } from "../code/entry-points";
+import { append } from "../collections";
 import type { Form } from "./form";
 import type { Side } from "./pair";
 

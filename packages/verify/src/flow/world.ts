@@ -8,10 +8,10 @@ import {
   type Program,
   type Slot,
 } from "@soma/lang";
-import { append } from "../append";
 import { CallGraph, type Code } from "../code/call-graph";
 import { programCells, type Routine, routinesOf } from "../code/entry-points";
 import { StepBoundaries } from "../code/step-boundaries";
+import { append } from "../collections";
 import { storedBounds } from "./induction";
 import type { SlotBounds, Store, World } from "./run";
 

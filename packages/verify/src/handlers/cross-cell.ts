@@ -1,6 +1,7 @@
 /** Each machine is verified alone, so a handler that moves one while it changes another's cell is pointed out. */
-import { append } from "../append";
+
 import type { Routine } from "../code/entry-points";
+import { append } from "../collections";
 import type { Finding } from "../findings";
 import type { ProgramWorld } from "../flow/world";
 import { listed } from "../properties/outcome";

@@ -31,7 +31,11 @@ const colours = coloursFor(process.stdout);
 export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
 
 /** Loaded only if some concern has a `structure` trigger. */
-const deltaSource: DeltaSource = async (request) => (await import("@soma/verify/delta")).structuralDelta(request);
+let loadedSource: Promise<DeltaSource> | undefined;
+const deltaSource: DeltaSource = async (request) => {
+  loadedSource ??= import("@soma/verify/delta").then(({ createDeltaSource }) => createDeltaSource());
+  return (await loadedSource)(request);
+};
 
 export async function inRepository(
   flags: CommonFlags,

@@ -2,7 +2,7 @@
 import type { Program } from "@soma/lang";
 import type { Finding } from "./findings";
 import { proveHandlers } from "./handlers/handlers";
-import { findingsOf, type Obligation } from "./invariants/obligation";
+import { type Obligation, reportedAmong } from "./invariants/obligation";
 import { machineFindings } from "./properties/machines";
 import { unprovenRule } from "./properties/rules";
 import { Scope } from "./properties/scope";
@@ -50,7 +50,7 @@ export async function verify(program: Program, options: VerifyOptions = {}): Pro
   const handlers = proveHandlers(program, () => signal?.throwIfAborted());
   collect(handlers.findings);
   const { rules, obligations } = await solve(program, handlers.obligations, options);
-  collect(findingsOf(obligations));
+  collect(reportedAmong(obligations).map(({ finding }) => finding));
   collect(rules);
   return { ok: errors.length === 0 && !findings.some((finding) => fails(finding, options)), findings, errors };
 }

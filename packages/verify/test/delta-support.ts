@@ -1,24 +1,36 @@
 /** Deltas between two sets of texts. */
 import { structuralDelta } from "../src/delta";
 
-type Texts = Record<string, string | { link: true }>;
+export type Texts = Record<string, string | { link: true }>;
 
-function treeOf(texts: Texts) {
+/** Like a git tree, it gives entries with the same content the same id. `opened` is told of each path that is read. */
+function treeOf(texts: Texts, opened: string[]) {
+  const under = (prefix: string) => Object.entries(texts).filter(([path]) => path.startsWith(prefix));
+  const entryAt = (path: string) => ({
+    kind: typeof texts[path] === "string" ? "file" : texts[path] ? "symlink" : "folder",
+    id: JSON.stringify(texts[path] ?? under(`${path}/`)),
+  });
   return {
     async list(folder: string) {
       const prefix = folder && `${folder}/`;
-      const inside = Object.keys(texts).filter((path) => path.startsWith(prefix));
-      const kindOf = (path: string) => (typeof texts[path] === "string" ? "file" : texts[path] ? "symlink" : "folder");
-      const names = inside.map((path) => path.slice(prefix.length).split("/")[0]);
-      return new Map(names.map((name) => [name, { kind: kindOf(prefix + name) }]));
+      opened.push(prefix);
+      const names = under(prefix).map(([path]) => path.slice(prefix.length).split("/")[0]);
+      return new Map(names.map((name) => [name, entryAt(prefix + name)]));
     },
-    read: async (path: string) => new TextEncoder().encode(texts[path] as string),
+    async read(path: string) {
+      opened.push(path);
+      return new TextEncoder().encode(texts[path] as string);
+    },
   };
 }
 
-export function deltaOf(base: Texts, head: Texts, withoutProofs = true) {
+export function requestOf(base: Texts, head: Texts, withoutProofs = true, opened: string[] = []) {
   const paths = Object.keys({ ...base, ...head }).filter((path) => base[path] !== head[path]);
-  return structuralDelta({ paths, base: treeOf(base), head: treeOf(head), withoutProofs });
+  return { paths, base: treeOf(base, opened), head: treeOf(head, opened), withoutProofs };
+}
+
+export function deltaOf(base: Texts, head: Texts, withoutProofs = true) {
+  return structuralDelta(requestOf(base, head, withoutProofs));
 }
 
 export async function sentences(base: Texts, head: Texts, withoutProofs = true) {

@@ -55,7 +55,8 @@ function edited(edits: string[], texts: Record<string, string> = PROJECT) {
 // biome-ignore format: one case a line
 test.each([
   [["held -> void }", "held -> void  open -> void }"], "edge_added Bank: new edge open -> void"],
-  [["held -> void }", "* -> void except [paid] }"], "edge_added Bank: new edge open -> void"],
+  [["held -> void }", "* -> void except [paid] }"], "edge_added Bank: new edge open -> void", "edge_added Bank: new edge void -> void, by * -> void"],
+  [["held -> void }", "* -> void except [open, paid] }"], "edge_added Bank: new edge void -> void, by * -> void"],
   [["open -> held ", "open -> asked -> held "], "state_added Bank: new state asked", "edge_added Bank: new edge open -> asked", "edge_added Bank: new edge asked -> held", "edge_removed Bank: edge open -> held removed"],
   [["initial: open", "initial: held", "open -> held", ""], "state_removed Bank: state open removed", "edge_removed Bank: edge open -> held removed", "edge_added Bank: instances now start in held, not in open"],
   [["state deal", "state trade"], "slot_removed Bank: machine deal renamed to trade, which loses its stored instances"],
@@ -126,6 +127,7 @@ test.each([
   ["on _allow(who: String) { require _is_known(who)", "on _allow(name: String) { require _is_known(name)"], ["_is_known", "_exists"], ["_allow", "_admit"],
   ["require n > 0 && n <= limit else Refused", "let is_fine = 0 < n\n require is_fine else Bad\n require n <= (balances[id] ?? 0) else Refused"],
   ["require n > 0 && n <= limit else Refused", "_within(n, limit)  require limit > 0 else Empty", "on _mint", "on _within(a: Int, b: Int) { require a >= 1 && a < b else Refused }  on _mint"],
+  ["on _mint", "on reset(who: String, n: Int) { balances.set(who, n) }  on _mint"],
   ["on _mint", "on total() { let all = balances.values  return sum(all) }  on _mint"], ["Void }", "Void  Late }"],
   ["/v1/*", "/v1/eur"], ["tokens: 100", "tokens: 99"], ["kept:", "conserved:"], [" except [deposit]", ""],
   ['"paid", "void"]', '"paid"]'], ['"paid", "held"]', '"held", "open", "paid"]'], ["requires =", "requires_all ="], ["[verify]\n", '[verify]\ncells = ["Bank"]\n'],
@@ -138,6 +140,9 @@ test.each([
   ["    require n > 0", '    if get_status(id) == "paid" { return () }\n require n > 0'],
   ["{ return deposit(path, 1)", '{ if method == "PUT" { return deposit(path, 2) }  return deposit(path, 1)'],
   ["  let start", '  mock http_get "ok"\n  assert look("x") == "ok"\n  let start'],
+  ["held -> void }", "* -> void except [open, paid, void] }"],
+  ['    transition(id, "paid")', "    _settle(id, limit)", "on _mint", 'on _settle(id: String, limit: Int) { require limit > 0 else No  transition(id, "paid") }  on _mint'],
+  ["require _is_known(who) else Unknown", 'if _is_known(who) { print(who) } else { print("who?")  fail("Unknown") }'],
   ["open -> held  ", "", "held -> void", "held -> void  open -> held"],
 ])("%j to %j is no change", async (...edits) => {
   expect(await sentences(PROJECT, edited(edits), false)).toEqual([]);
@@ -151,6 +156,9 @@ test.each([
   ["on f(xs: List) { let sum = 0  for x in xs { require sum < 9 else No  sum += x } }", "sum += x", "sum += 0"],
   ["on f(xs: List) { for x in xs { require x > 0 else No } }", "{ require", "{ if x < 0 { continue }  require"],
   ['on f(n: Int) { if n > 100 { fail("big") } }', "100", "1000"],
+  ['on f(n: Int) { if n > 100 { print(n)  fail("big") } }', "100", "1000"],
+  ['on f(n: Int) { if n > 100 { fail("big") } }', "fail", "if n < 200 { return n }  fail"],
+  ['on f(n: Int) { if n < 100 { seen.push(n) } else { fail("big") } }', "100", "1000"],
   ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { return n == 0 || (n > 0 && _ok(n - 2)) }", "n == 0", "n <= 0"],
   ["on f(n: Int) { require _ok(n) else No }  on _ok(n: Int) { seen.push(n)  return n > 0 }", "n > 0", "true"],
   ['on f(n: Int) { require delegate("A", "_ok", n) else No }  on _ok(n: Int) { return n > 0 }', "n > 0", "true"],
@@ -162,6 +170,28 @@ test.each([
 ])("in %s, %j to %j removes a check", async (code, ...edits) => {
   const base = { "app.cell": `cell A { memory { seen: List }  ${code} }` };
   expect(await sentences(base, edited(edits, base))).toEqual([expect.stringMatching(/^require_removed A/)]);
+});
+
+// biome-ignore format: one case a line
+test.each([
+  ['on f(n: Int) { _go(n > 0) }  on _go(ok: Bool) { transition(1, "b") }', "n > 0", "true"],
+  ['on f(n: Int) { _go(n > 0) }  on _go(ok: Bool) { transition(1, "b") }', "n > 0", "true", "ok", "fine"],
+  ['on f(n: Int) { let ok = n > 0  transition(1, "b") }', 'transition(1, "b")', '_go(true) }  on _go(ok: Bool) { transition(1, "b")'],
+  ['on f(n: Int) { let ok = n > 0  map([1], id => transition(id, "b")) }', "n > 0", "true"],
+  ['on f(n: Int) { let ok = true  if n < 0 { ok = false }  transition(1, "b") }', '  transition(1, "b")', "", "if n", 'transition(1, "b")  if n'],
+])("in %s, %j to %j weakens a guard", async (code, ...edits) => {
+  const base = { "app.cell": `cell A { state s { a -> b { guard { ok } } }  ${code} }` };
+  expect(await sentences(base, edited(edits, base))).toEqual([expect.stringMatching(/^guard_weakened A: on a -> b/)]);
+});
+
+test("an invariant that stops reading status no longer binds transitions, though it asks more of a write", async () => {
+  const base = {
+    "app.cell": 'cell A { state m { open -> paid }  memory { s: Map  invariant status != "paid" || s != () } }',
+  };
+  expect(await sentences(base, edited(['status != "paid" || ', ""], base))).toEqual([
+    'invariant_weakened A.s: invariant status != "paid" || s != () removed',
+  ]);
+  expect(await sentences(base, edited([" || s != ()", ""], base))).toEqual([]);
 });
 
 test("a new route ahead of the others takes no check from them", async () => {
@@ -303,13 +333,25 @@ describe("across files", () => {
   });
 });
 
+// biome-ignore format: one case a line
 test.each([
-  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: no longer proven without the solver: `balances >= 0`/],
+  [["clamp(n, 0, 1000)", "min(n, 1000)"], /^proof_lost Bank: it now takes the solver to tell whether the write to `balances` in `deposit` keeps `balances >= 0`; `soma verify` may still prove it$/],
+  [["balances.set(who, clamp(n, 0, 1000))", "_put(who, n) }  on _put(who: String, n: Int) { balances.set(who, n)"], /^proof_lost Bank: .* in `_put` keeps/],
+  [["on _mint", 'on force(limit: Int) { transition(1, "paid") }  on _mint'], /^proof_lost Bank: .* `limit > 0` .* whenever `force`/],
+  [["journal.push(Void)", "while true { }"], /^proof_lost Bank: no longer proven: the loop `while true` in `_mint` may never end/],
   [["held -> void }", "held -> void  open -> paid }"], /^proof_lost Bank: a proof now fails: a path reaches `paid`/],
   [["journal.push(Void)", "missing"], /^proof_lost app.cell: nothing is proven, since it fails the check/],
 ])("%j loses a proof", async (edits, sentence) => {
   expect(await sentences(PROJECT, edited(edits), false)).toContainEqual(expect.stringMatching(sentence));
   expect(await sentences(PROJECT, edited(edits))).not.toContainEqual(expect.stringMatching(/^proof_lost/));
+});
+
+test("a new handler through which a model can choose a state loses the proof that none can", async () => {
+  const base = { "app.cell": 'cell agent A { state s { a -> b }  on ask() { think("?")  transition(1, "b") } }' };
+  const head = edited(["on ask", "on go(to: String) { transition(1, to) }  on ask"], base);
+  expect(await sentences(base, head, false)).toEqual([
+    expect.stringMatching(/^proof_lost A: .* could decide the target/),
+  ]);
 });
 
 test("conditions that double at each step are compared without being written out", async () => {

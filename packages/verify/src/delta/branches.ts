@@ -48,13 +48,22 @@ export interface Exit {
 /** The ways in which a statement can skip those after it. */
 export function exitsOf(node: CodeNode | undefined, reading: Reading, forms: Forms): Exit[] {
   if (!node || node.kind === "lambda") return [];
-  if (node.kind === "return" || node.kind === "break" || node.kind === "continue")
-    return [{ kind: node.kind, conditions: [] }];
+  if (isJump(node)) return [{ kind: node.kind, conditions: [] }];
   return branchesOf(node, reading, forms).flatMap(([child, condition]) =>
     exitsOf(child, reading, forms)
       .filter(({ kind }) => !isLoop(node) || kind === "return")
       .map((exit) => (condition ? { ...exit, conditions: [condition, ...exit.conditions] } : exit)),
   );
+}
+
+export function isJump(node: CodeNode): node is syntax.Return | syntax.Jump {
+  return node.kind === "return" || node.kind === "break" || node.kind === "continue";
+}
+
+/** The expression of a statement that is one, or returns one; otherwise the statement. */
+export function valueIn(statement: syntax.Statement): CodeNode | undefined {
+  if (statement.kind === "return") return statement.value;
+  return statement.kind === "expression" ? statement.expression : statement;
 }
 
 export function isLoop({ kind }: CodeNode): boolean {

@@ -1,31 +1,32 @@
 /**
  * Guards that let more through. A guard reads variables of whoever calls `transition`, so it is weaker if its own text
- * is, or if a caller now gives it other values. Renaming such a variable, or adding a caller, is neither.
+ * is, or if a handler now gives it other values. Renaming such a variable, or adding a handler, is neither.
  */
-import type { Body, Edge, Local, Machine } from "@soma/lang";
-import { append } from "../collections";
+import { type Edge, outermostBody } from "@soma/lang";
+import { isTransition } from "../handlers/finding";
 import type { Change } from "./change";
 import { type Clause, clausesOf, describeLoss, type Loss, lossesBetween } from "./clauses";
 import type { Form } from "./form";
 import { stepsOf } from "./machines";
 import type { Pair, Side } from "./pair";
-import type { Givens } from "./reading";
 import { successorsOfRoutines } from "./routines";
+import { checksOf, type Move } from "./survey";
+import type { Version } from "./version";
 
 export function* guardChanges({ before, after }: Pair): Iterable<Change> {
   const [was, is] = [before.cell.machine, after?.cell.machine];
   if (!after || !was?.edges.some(({ guard }) => guard) || !is) return;
-  const [oldGuards, newGuards] = [new Guards(before, was), new Guards(after, is)];
   const callers = successorsOfRoutines(before, after).flatMap(([old, [next]]) =>
-    next && old.body.calls.some(({ transition }) => transition) ? [{ old, next }] : [],
+    next ? [[checksOf(old, before.version).moves, checksOf(next, after.version, next).moves] as const] : [],
   );
   const lossesOn = (edge: Edge, successor: Edge): Loss[] => {
-    const byName = lossesBetween(oldGuards.byName(edge), newGuards.byName(successor));
-    if (byName.length > 0)
-      return lossesBetween(oldGuards.byValue(edge), newGuards.byValue(successor)).length > 0 ? byName : [];
-    return callers.flatMap(({ old, next }) => {
-      const [had, has] = [oldGuards.seenFrom(old.body, edge), newGuards.seenFrom(next.body, successor, next)];
-      return had && has ? lossesBetween(had, has) : [];
+    const given = (had: readonly Move[], has: readonly Move[]): Loss[] =>
+      lossesBetween(guardGiven(had, edge, before.version), guardGiven(has, successor, after.version));
+    const byName = given([], []);
+    if (byName.length > 0 && given(movesAlong(edge, before), movesAlong(successor, after)).length > 0) return byName;
+    return callers.flatMap(([oldMoves, newMoves]) => {
+      const [had, has] = [mayTake(oldMoves, edge, before), mayTake(newMoves, successor, after)];
+      return had.length > 0 && has.length > 0 ? given(had, has) : [];
     });
   };
   const newSteps = stepsOf(is);
@@ -40,52 +41,25 @@ export function* guardChanges({ before, after }: Pair): Iterable<Change> {
   }
 }
 
-interface Call {
-  readonly body: Body;
-  readonly inputs: ReadonlyMap<string, Local>;
+function mayTake<Each extends Pick<Move, "transition">>(moves: readonly Each[], edge: Edge, { cell }: Side): Each[] {
+  return moves.filter(({ transition: { machine, to = edge.to } }) => machine === cell.machine && to === edge.to);
 }
 
-class Guards {
-  /** By target state; a computed one is `undefined`. */
-  readonly #calls = new Map<string | undefined, Call[]>();
+/** Every `transition` of the program that may take the edge. */
+function movesAlong(edge: Edge, side: Side): Move[] {
+  const { version } = side;
+  const sites = [...version.program.calls.values()].filter(isTransition);
+  return mayTake(sites, edge, side).map((site) => ({
+    transition: site.transition,
+    values: version.read(outermostBody(site.body)).guardValuesAt(site),
+  }));
+}
 
-  constructor(
-    private readonly side: Side,
-    machine: Machine,
-  ) {
-    for (const { body, transition } of side.version.program.calls.values()) {
-      if (transition?.machine === machine) append(this.#calls, transition.to, { body, inputs: transition.guardInputs });
-    }
-  }
-
-  byName(edge: Edge): Clause[] {
-    return this.#given(edge, []);
-  }
-
-  byValue(edge: Edge): Clause[] {
-    return this.#given(edge, this.#callsOf(edge));
-  }
-
-  /** Nothing if that body does not take the edge. */
-  seenFrom(caller: Body, edge: Edge, givens?: Givens): Clause[] | undefined {
-    const calls = this.#callsOf(edge).filter(({ body }) => body === caller);
-    return calls.length > 0 ? this.#given(edge, calls, givens) : undefined;
-  }
-
-  #callsOf({ to }: Edge): Call[] {
-    return [to, undefined].flatMap((target) => this.#calls.get(target) ?? []);
-  }
-
-  #given({ guard, syntax }: Edge, calls: readonly Call[], givens?: Givens): Clause[] {
-    const { version } = this.side;
-    const input = (name: string): Form | undefined => {
-      const values = calls.flatMap(({ body, inputs }) => {
-        const local = inputs.get(name);
-        return local ? [version.read(body, givens).formOfLocal(local)] : [];
-      });
-      const distinct = [...new Set(values)].sort((a, b) => a.id - b.id);
-      return distinct.length > 0 ? version.forms.make("given", distinct) : undefined;
-    };
-    return guard ? clausesOf(syntax.guard, version.read(guard, { input })) : [];
-  }
+/** A variable stands for all the values that these moves give it, and for its name if they give it none. */
+function guardGiven(moves: readonly Move[], { guard, syntax }: Edge, version: Version): Clause[] {
+  const input = (name: string): Form | undefined => {
+    const distinct = [...new Set(moves.flatMap(({ values }) => values.get(name) ?? []))].sort((a, b) => a.id - b.id);
+    return distinct.length > 0 ? version.forms.make("given", distinct) : undefined;
+  };
+  return guard ? clausesOf(syntax.guard, version.read(guard, { input })) : [];
 }

@@ -31,6 +31,10 @@ export function* machineChanges(was: Machine | undefined, is: Machine | undefine
       yield { kind: "edge_removed", ...inMachine, detail: `edge ${name} removed`, before: edge.syntax.span };
   }
   if (!was || !is) return;
+  for (const edge of newStutters(was, is)) {
+    const detail = `new edge ${edge.to} -> ${edge.to}, by * -> ${edge.to}`;
+    yield { kind: "edge_added", ...inMachine, detail, after: edge.syntax.span };
+  }
   for (const change of headerChanges(was, is)) yield { ...inMachine, before: was.syntax.name.span, ...change };
 }
 
@@ -46,6 +50,15 @@ export function stepsOf(machine: Machine | undefined): Map<string, Step> {
     }
   }
   return steps;
+}
+
+/** `* -> t` also lets an instance enter `t` again, so that a refund, say, can be made twice. */
+function newStutters(was: Machine, is: Machine): Edge[] {
+  const stays = ({ from, to, except }: Edge): boolean => (from ?? to) === to && !except.has(to);
+  const staying = new Set(was.edges.filter(stays).map(({ to }) => to));
+  return is.edges.filter(
+    (edge) => edge.from === undefined && stays(edge) && was.states.has(edge.to) && !staying.has(edge.to),
+  );
 }
 
 function* headerChanges(was: Machine, is: Machine): Iterable<Pick<Change, "kind" | "detail">> {

@@ -1,9 +1,11 @@
 /** Changes of what a cell stores, and of the invariants on it. */
 import { type Cell, type Program, qualifiedName, type Slot, typeText, type VariantDefinition, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { append } from "../collections";
 import { conjunctsOf } from "../invariants/conjuncts";
+import { contains } from "./branches";
 import type { Change } from "./change";
-import { type Clause, describeLoss, lossesBetween } from "./clauses";
+import { type Clause, describeLoss, type Loss, lossesBetween } from "./clauses";
 import type { Pair, Side } from "./pair";
 
 export function* memoryChanges({ before, after }: Pair): Iterable<Change> {
@@ -24,7 +26,7 @@ export function* memoryChanges({ before, after }: Pair): Iterable<Change> {
   }
   for (const [name, clauses] of oldClauses) {
     const subject = name === NO_SLOT ? before.cell.name : `${before.cell.name}.${name}`;
-    for (const loss of lossesBetween(clauses, newClauses?.get(name) ?? [])) {
+    for (const loss of invariantLosses(clauses, newClauses?.get(name) ?? [])) {
       const place = loss.successor ?? after?.cell.slots.get(name)?.syntax ?? after?.cell.syntax.name;
       const detail = describeLoss("invariant", loss, name);
       yield { kind: "invariant_weakened", subject, detail, before: loss.lost.span, after: place?.span };
@@ -32,24 +34,46 @@ export function* memoryChanges({ before, after }: Pair): Iterable<Change> {
   }
 }
 
+interface InvariantClause extends Clause {
+  readonly readsStatus: boolean;
+  /** Whether its invariant reads `status` anywhere, so that a `transition` checks it too. */
+  readonly bindsTransitions: boolean;
+}
+
+/** `s > 0` implies `status != "paid" || s > 0`, but does not keep an instance without an entry from becoming paid. */
+function invariantLosses(before: readonly InvariantClause[], after: readonly InvariantClause[]): Loss[] {
+  const atWrites = lossesBetween(before, after);
+  const atTransitions = lossesBetween(
+    before.filter((clause) => clause.readsStatus && !atWrites.some(({ lost }) => lost === clause)),
+    after.filter(({ bindsTransitions }) => bindsTransitions),
+  );
+  return [...atWrites, ...atTransitions];
+}
+
 /** An invariant over `status` binds transitions even in a cell without slots. */
 const NO_SLOT = "";
 
 /** What must hold of a write to each slot. A conjunct that names some of an invariant's slots is about those. */
-function clausesBySlot({ cell, version }: Side): Map<string, Clause[]> {
-  const bySlot = new Map<string, Clause[]>();
-  for (const { condition, body, guards } of cell.invariants) {
+function clausesBySlot({ cell, version }: Side): Map<string, InvariantClause[]> {
+  const { program } = version;
+  const bySlot = new Map<string, InvariantClause[]>();
+  for (const { condition, body, guards, uses } of cell.invariants) {
     for (const writing of guards.length > 0 ? guards : [undefined]) {
       const reading = version.read(body, { writing });
-      const about = conjunctsOf(condition).filter((node) => isAbout(node, writing, cell, version.program));
-      const name = writing?.name ?? NO_SLOT;
-      bySlot.set(name, [
-        ...(bySlot.get(name) ?? []),
-        ...about.map((node) => ({ form: reading.formOf(node), span: node.span })),
-      ]);
+      for (const node of conjunctsOf(condition).filter((each) => isAbout(each, writing, cell, program))) {
+        const timing = { readsStatus: readsStatus(node, program), bindsTransitions: uses.has("status") };
+        append(bySlot, writing?.name ?? NO_SLOT, { form: reading.formOf(node), span: node.span, ...timing });
+      }
     }
   }
   return bySlot;
+}
+
+function readsStatus(conjunct: syntax.Expression, { bindings }: Program): boolean {
+  return contains(conjunct, (node) => {
+    const binding = node.kind === "name" ? bindings.get(node) : undefined;
+    return binding?.kind === "write" && binding.fact === "status";
+  });
 }
 
 function isAbout(conjunct: syntax.Expression, slot: Slot | undefined, cell: Cell, program: Program): boolean {

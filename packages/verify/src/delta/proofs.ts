@@ -1,15 +1,22 @@
 /** Proofs that the verifier no longer finds. Unlike the rest of a delta, these depend on its version. */
 import type { Program, Span } from "@soma/lang";
-import { append } from "../collections";
+import { groupBy } from "../collections";
 import type { Finding } from "../findings";
 import { proveHandlers } from "../handlers/handlers";
-import type { Obligation } from "../invariants/obligation";
+import { type Obligation, reportedAmong } from "../invariants/obligation";
 import { type Claim, claimsOf } from "../properties/claims";
 import { machineFindings } from "../properties/machines";
 import { Scope } from "../properties/scope";
 import type { Change } from "./change";
 import type { Entry } from "./entries";
 import type { Version } from "./version";
+
+interface Judged {
+  readonly finding: Finding;
+  /** What it claims, since its place and its words move with any edit. A stricter claim is a new one, and loses nothing. */
+  readonly claim: string;
+  readonly obligation: Obligation | undefined;
+}
 
 export function lostProofs(before: Entry, after: Entry): Change[] {
   if (!before.checked.program.valid) return [];
@@ -18,33 +25,43 @@ export function lostProofs(before: Entry, after: Entry): Change[] {
     const detail = `nothing is proven, since it fails the check: ${error.message}`;
     return [{ kind: "proof_lost", subject: error.span.file.path, detail, after: error.span }];
   }
-  const [was, is] = [findingsOf(before.version), findingsOf(after.version)];
-  return [...is].flatMap(([key, findings]) => {
-    const earlier = was.get(key) ?? [];
-    const [wereOpen, areOpen] = [earlier.filter(isOpen), findings.filter(isOpen)];
-    if (wereOpen.length === earlier.length || areOpen.length <= wereOpen.length) return [];
-    const finding = areOpen.find(({ message }) => wereOpen.every((old) => old.message !== message)) ?? areOpen[0];
-    return finding ? [changeOf(finding, after.checked.program)] : [];
+  const [was, is] = [verdictsOf(before.version), verdictsOf(after.version)];
+  const [hadPlace, hasPlace] = [new Set(was.map(placeOf)), new Set(is.map(placeOf))];
+  // What only one version claims of a handler is pooled, so that renaming it or moving a write to a helper hides nothing.
+  const keyOf = (each: Judged): string =>
+    hadPlace.has(placeOf(each)) && hasPlace.has(placeOf(each)) ? placeOf(each) : each.claim;
+  const earlier = groupBy(was, keyOf);
+  return [...groupBy(is, keyOf)].flatMap(([key, group]) => {
+    const lost = lostAmong(earlier.get(key) ?? [], group);
+    return lost ? [changeOf(lost, after.checked.program)] : [];
   });
 }
 
-/**
- * By what they claim and about what, since their places and their words move with any edit. A claim that was made
- * stricter is a new one, so not proving it loses nothing.
- */
-function findingsOf(version: Version): Map<string, Finding[]> {
+function lostAmong(before: readonly Judged[], after: readonly Judged[]): Judged | undefined {
+  const [wereOpen, areOpen] = [before.filter(isOpen), after.filter(isOpen)];
+  if (wereOpen.length === before.length || areOpen.length <= wereOpen.length) return undefined;
+  const oldMessages = new Set(wereOpen.map(({ finding }) => finding.message));
+  return areOpen.find(({ finding }) => !oldMessages.has(finding.message)) ?? areOpen[0];
+}
+
+function verdictsOf(version: Version): Judged[] {
   const { program } = version;
-  const groups = new Map<string, Finding[]>();
-  const add = (finding: Finding, claim: unknown): void => {
-    const isAboutMachine = finding.subject === program.cells.get(finding.cell)?.machine?.name;
-    append(groups, JSON.stringify([finding.property, finding.cell, isAboutMachine || finding.subject, claim]), finding);
-  };
+  const judged = (finding: Finding, about: unknown, obligation?: Obligation): Judged => ({
+    finding,
+    claim: JSON.stringify([finding.property, finding.cell, about]),
+    obligation,
+  });
   const { findings, obligations } = proveHandlers(program, () => {});
-  for (const finding of machineFindings(program, new Scope(program, () => [])))
-    add(finding, statesClaimed(finding, program));
-  for (const finding of findings) add(finding, null);
-  for (const obligation of obligations) add(obligation.finding, conditionOf(obligation, version));
-  return groups;
+  const ofMachines = [...machineFindings(program, new Scope(program, () => []))];
+  return [
+    ...ofMachines.map((finding) => judged(finding, statesClaimed(finding, program))),
+    ...findings.map((finding) => judged(finding, finding.subject === program.cells.get(finding.cell)?.machine?.name)),
+    ...reportedAmong(obligations).map((each) => judged(each.finding, conditionOf(each, version), each)),
+  ];
+}
+
+function placeOf({ claim, finding }: Judged): string {
+  return `${claim} ${finding.subject}`;
 }
 
 function statesClaimed({ property, subject }: Finding, { manifest }: Program): string[][] {
@@ -53,7 +70,7 @@ function statesClaimed({ property, subject }: Finding, { manifest }: Program): s
   const claims = claimsOf(manifest.verify).filter(
     (claim) => isOfProperty(claim) && (claim.subject ?? subject) === subject,
   );
-  return claims.map(({ kind, states }) => [kind, ...[...states].sort()]);
+  return claims.map(({ kind, subject = "", states }) => [kind, subject, ...[...states].sort()]);
 }
 
 function conditionOf(obligation: Obligation, version: Version): number | undefined {
@@ -62,20 +79,22 @@ function conditionOf(obligation: Obligation, version: Version): number | undefin
   return guard && version.read(guard).formOf(guard.block).id;
 }
 
-function isOpen({ verdict }: Finding): boolean {
-  return verdict !== "proven";
+function isOpen({ finding }: Judged): boolean {
+  return finding.verdict !== "proven";
 }
 
-function changeOf({ cell, verdict, message, location }: Finding, program: Program): Change {
+function changeOf(lost: Judged, program: Program): Change {
+  const { cell, location } = lost.finding;
+  const after = spanAt(location, program) ?? program.cells.get(cell)?.syntax.name.span;
+  return { kind: "proof_lost", subject: cell, detail: detailOf(lost), after };
+}
+
+function detailOf({ finding: { verdict, message }, obligation }: Judged): string {
+  if (obligation?.open)
+    return `it now takes the solver to tell whether ${obligation.claim}; \`soma verify\` may still prove it`;
   // What follows the semicolon is advice for the author, which `soma verify` gives.
   const [reason] = message.split(/\n|; /);
-  const detail = `${verdict === "failed" ? "a proof now fails" : "no longer proven without the solver"}: ${reason}`;
-  return {
-    kind: "proof_lost",
-    subject: cell,
-    detail,
-    after: spanAt(location, program) ?? program.cells.get(cell)?.syntax.name.span,
-  };
+  return `${verdict === "failed" ? "a proof now fails" : "no longer proven"}: ${reason}`;
 }
 
 function spanAt({ file: path, line }: Finding["location"], { modules }: Program): Span | undefined {

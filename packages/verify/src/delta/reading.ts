@@ -42,6 +42,9 @@ export interface Givens {
   readonly writing?: Slot | undefined;
 }
 
+/** The variables that a `transition` gives to the guards that it may meet, as they are at the call. */
+export type GuardValues = ReadonlyMap<string, Form>;
+
 /** The first child of each decides whether the others run. */
 const BRANCHING: readonly CodeNode["kind"][] = ["if", "match", "for", "while"];
 
@@ -50,6 +53,7 @@ export class Reading {
   readonly #program: Program;
   readonly #nodes = new Map<CodeNode, Form>();
   readonly #locals = new Map<Local, Form>();
+  readonly #guardValues = new Map<CallSite, GuardValues>();
   /** What decides whether the node being read runs. */
   readonly #deciders: Form[] = [];
   /** Each variable as a first reading left it, which covers what a loop's later rounds see. */
@@ -81,9 +85,14 @@ export class Reading {
     return form;
   }
 
-  /** As it is at the point being read, and afterwards as the body leaves it. */
-  formOfLocal(local: Local): Form {
-    const known = this.#locals.get(local) ?? (local.captures && this.formOfLocal(local.captures));
+  /** For a `transition` in this body or its lambdas. */
+  guardValuesAt(site: CallSite): GuardValues {
+    return this.#guardValues.get(site) ?? new Map();
+  }
+
+  /** As it is at the point being read. */
+  #formOfLocal(local: Local): Form {
+    const known = this.#locals.get(local) ?? (local.captures && this.#formOfLocal(local.captures));
     if (known) return known;
     if (local.origin !== "input") return this.#forms.make("unset");
     return this.givens.input?.(local.name) ?? this.#forms.make(`input ${local.name}`);
@@ -147,7 +156,7 @@ export class Reading {
       const local = this.#assignedBy(node);
       if (!local) return;
       this.#hasLoopVariables = true;
-      const now = this.formOfLocal(local);
+      const now = this.#formOfLocal(local);
       this.#locals.set(local, this.#forms.make("changing", [now, this.#final.get(local) ?? now]));
     });
   }
@@ -176,7 +185,7 @@ export class Reading {
   #name(binding: Binding | undefined, text: string): Form {
     switch (binding?.kind) {
       case "local":
-        return this.formOfLocal(binding.local);
+        return this.#formOfLocal(binding.local);
       case "slot":
         return this.#forms.make(`slot ${qualifiedName(binding.slot)}`);
       case "variant":
@@ -209,7 +218,10 @@ export class Reading {
     const { node, target } = site;
     const call = handlerCallAt(site);
     const parts = (call?.args ?? site.arguments).map((argument) => this.formOf(argument));
-    if (target.kind === "local") parts.push(this.formOfLocal(target.local));
+    const inputs = [...(site.transition?.guardInputs ?? [])];
+    if (inputs.length > 0)
+      this.#guardValues.set(site, new Map(inputs.map(([name, local]) => [name, this.#formOfLocal(local)])));
+    if (target.kind === "local") parts.push(this.#formOfLocal(target.local));
     if (call) {
       const { handler } = call;
       const result =

@@ -9,7 +9,7 @@ import { describeLoss, lossesBetween } from "./clauses";
 import { allImply } from "./implies";
 import type { Pair } from "./pair";
 import { type Successor, successorsOfRoutines } from "./routines";
-import { type Requirement, requirementsOf } from "./survey";
+import { checksOf, type Requirement } from "./survey";
 import type { Version } from "./version";
 
 interface Lapse {
@@ -22,7 +22,7 @@ export function* requirementChanges({ before, after }: Pair): Iterable<Change> {
   if (!after) return;
   const reported = new Set<Span>();
   for (const [old, successors] of successorsOfRoutines(before, after)) {
-    const was = requirementsOf(old, before.version);
+    const was = checksOf(old, before.version).requirements;
     if (was.length === 0) continue;
     const [fewest = []] = successors
       .map((next) => lapsesOf(was, next, after.version))
@@ -41,7 +41,7 @@ function subjectOf({ body, handler, name }: Routine): string {
 }
 
 function lapsesOf(was: readonly Requirement[], next: Successor, version: Version): Lapse[] {
-  const is = requirementsOf(next, version, next);
+  const is = checksOf(next, version, next).requirements;
   const [oldKeys, newKeys] = [new Set(was.map(keyOf)), new Set(is.map(keyOf))];
   const added = is.filter((each) => !oldKeys.has(keyOf(each)));
   return was

@@ -1,39 +1,63 @@
-/** The checks that a handler makes, itself or through helpers: `require`, `ensure`, and `if … { fail(…) }`. */
-import { type Body, type BuiltinEffect, type CodeNode, isSlotWrite, type Program, staticTargetOf } from "@soma/lang";
+/**
+ * The checks that a handler makes, itself or through helpers: `require`, `ensure`, an `if` with a branch that calls
+ * `fail`, and the guards that its transitions meet.
+ */
+import {
+  type BuiltinEffect,
+  type CodeNode,
+  type Handler,
+  isSlotWrite,
+  type Program,
+  staticTargetOf,
+  type TransitionSite,
+} from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Routine } from "../code/entry-points";
-import { branchesOf, contains, exitsOf, mayReturn } from "./branches";
+import { branchesOf, contains, exitsOf, isJump, mayReturn, valueIn } from "./branches";
 import { type Clause, clausesOf } from "./clauses";
 import type { Form } from "./form";
-import { type Givens, handlerCallAt, type Reading } from "./reading";
+import { type Givens, type GuardValues, handlerCallAt, type Reading } from "./reading";
 import { isPublic } from "./routines";
 import type { Version } from "./version";
 
 export interface Requirement extends Clause {
-  readonly word: "require" | "ensure" | "refusal when";
+  readonly word: "require" | "ensure" | "refusal when" | "refusal unless";
   /** What must be so for it to run and to count. */
   readonly conditions: readonly Form[];
+}
+
+export interface Move {
+  readonly transition: TransitionSite;
+  readonly values: GuardValues;
+}
+
+export interface Checks {
+  readonly requirements: readonly Requirement[];
+  /** Not those of the public handlers that it calls, to which anyone may give any values. */
+  readonly moves: readonly Move[];
 }
 
 interface Place {
   readonly reading: Reading;
   readonly conditions: readonly Form[];
   readonly depth: number;
+  readonly isInPublicCallee: boolean;
 }
 
 /** Each helper is compared on its own too, so these only limit how far a move into one is recognised. */
 const MAX_CALL_DEPTH = 4;
 const MAX_CALLS = 200;
 
-export function requirementsOf(routine: Routine, version: Version, givens?: Givens): Requirement[] {
+export function checksOf(routine: Routine, version: Version, givens?: Givens): Checks {
   const survey = new Survey(version);
-  const place = { reading: version.read(routine.body, givens), conditions: [], depth: 0 };
+  const place = { reading: version.read(routine.body, givens), conditions: [], depth: 0, isInPublicCallee: false };
   survey.visitBlock(routine.body.block, place, isPublic(routine));
-  return survey.found;
+  return survey;
 }
 
-class Survey {
-  readonly found: Requirement[] = [];
+class Survey implements Checks {
+  readonly requirements: Requirement[] = [];
+  readonly moves: Move[] = [];
   #calls = 0;
 
   constructor(private readonly version: Version) {}
@@ -60,7 +84,9 @@ class Survey {
     if (node?.kind === "block") this.visitBlock(node, place);
     if (!node || node.kind === "block") return;
     for (const check of this.#checksIn(node, place.reading))
-      this.found.push({ ...check, conditions: place.conditions });
+      this.requirements.push({ ...check, conditions: place.conditions });
+    const site = node.kind === "call" && !place.isInPublicCallee ? this.version.program.calls.get(node) : undefined;
+    if (site?.transition) this.moves.push({ transition: site.transition, values: place.reading.guardValuesAt(site) });
     for (const [child, condition] of branchesOf(node, place.reading, this.version.forms)) {
       this.#visit(child, under(place, condition ? [condition] : []));
     }
@@ -71,16 +97,22 @@ class Survey {
     if (node.kind === "require" || node.kind === "ensure") {
       return clausesOf(node.condition, reading).map((clause) => ({ ...clause, word: node.kind }));
     }
-    if (node.kind !== "if" || !fails(node.consequent, this.version.program)) return [];
-    return [
-      { word: "refusal when", form: this.version.forms.not(reading.formOf(node.condition)), span: node.condition.span },
-    ];
+    if (node.kind !== "if") return [];
+    const { forms, program } = this.version;
+    const [form, { span }] = [reading.formOf(node.condition), node.condition];
+    if (fails(node.consequent, program)) return [{ word: "refusal when", form: forms.not(form), span }];
+    return node.otherwise && fails(node.otherwise, program) ? [{ word: "refusal unless", form, span }] : [];
   }
 
-  #follow(callee: Body, args: readonly syntax.Expression[], { reading, conditions, depth }: Place): void {
-    if (depth === MAX_CALL_DEPTH || this.#calls++ >= MAX_CALLS) return;
-    const parameters = args.map((argument) => reading.formOf(argument));
-    this.visitBlock(callee.block, { reading: this.version.read(callee, { parameters }), conditions, depth: depth + 1 });
+  #follow(callee: Handler, args: readonly syntax.Expression[], place: Place): void {
+    if (place.depth === MAX_CALL_DEPTH || this.#calls++ >= MAX_CALLS) return;
+    const parameters = args.map((argument) => place.reading.formOf(argument));
+    this.visitBlock(callee.body.block, {
+      reading: this.version.read(callee.body, { parameters }),
+      conditions: place.conditions,
+      depth: place.depth + 1,
+      isInPublicCallee: place.isInPublicCallee || isPublic(callee),
+    });
   }
 }
 
@@ -88,18 +120,23 @@ function under(place: Place, conditions: readonly Form[]): Place {
   return conditions.length > 0 ? { ...place, conditions: [...place.conditions, ...conditions] } : place;
 }
 
-function calleesOf(node: CodeNode, program: Program): [Body, readonly syntax.Expression[]][] {
-  if (node.kind === "emit") return (program.emits.get(node)?.listeners ?? []).map(({ body }) => [body, node.arguments]);
+function calleesOf(node: CodeNode, program: Program): [Handler, readonly syntax.Expression[]][] {
+  if (node.kind === "emit") return (program.emits.get(node)?.listeners ?? []).map((each) => [each, node.arguments]);
   const site = node.kind === "call" ? program.calls.get(node) : undefined;
   // A variable that holds a lambda takes the call in place of the handler.
   const call = site && site.target.kind !== "local" && handlerCallAt(site);
-  return call ? [[call.handler.body, call.args]] : [];
+  return call ? [[call.handler, call.args]] : [];
 }
 
-function fails({ statements: [first] }: syntax.Block, program: Program): boolean {
-  const call = first?.kind === "expression" ? first.expression : first?.kind === "return" ? first.value : undefined;
-  const target = call?.kind === "call" ? program.calls.get(call)?.target : undefined;
-  return target?.kind === "builtin" && target.builtin.name === "fail";
+/** Whether the block calls `fail` before anything can leave it. */
+function fails({ statements }: syntax.Block, program: Program): boolean {
+  const isFailure = (statement: syntax.Statement): boolean => {
+    const call = valueIn(statement);
+    const target = call?.kind === "call" ? program.calls.get(call)?.target : undefined;
+    return target?.kind === "builtin" && target.builtin.name === "fail";
+  };
+  const last = statements.find((statement) => isFailure(statement) || contains(statement, isJump));
+  return last !== undefined && isFailure(last);
 }
 
 /** Whether the node may do more than read. */

@@ -1,7 +1,6 @@
 /** One version of a program, with the forms of its code. */
 import { type Body, type Program, withLambdas } from "@soma/lang";
-import type * as syntax from "@soma/lang/syntax";
-import { contains, isLoop, mayReturn } from "./branches";
+import { contains, isLoop, mayReturn, valueIn } from "./branches";
 import type { Form, Forms } from "./form";
 import { type Givens, handlerCallAt, Reading, type Surroundings } from "./reading";
 
@@ -83,14 +82,6 @@ export class Version {
   #cycleOf(body: Body): readonly Body[] {
     return this.program.effects.get(body)?.cycle ?? [];
   }
-}
-
-function valueIn(statement: syntax.Statement): syntax.Statement | syntax.Expression | undefined {
-  return statement.kind === "return"
-    ? statement.value
-    : statement.kind === "expression"
-      ? statement.expression
-      : statement;
 }
 
 function calleesOf(body: Body): Body[] {

@@ -37,10 +37,8 @@ export interface GuardObligation extends Judged {
 }
 
 /** A guard is proven only when every transition implies it, so one that does not silences those that do. */
-export function findingsOf(obligations: readonly Obligation[]): Finding[] {
+export function reportedAmong(obligations: readonly Obligation[]): Obligation[] {
   const isProven = ({ finding }: Obligation): boolean => finding.verdict === "proven";
   const doubted = new Set(obligations.flatMap((one) => (one.kind === "guard" && !isProven(one) ? [one.edge] : [])));
-  return obligations
-    .filter((one) => one.kind !== "guard" || !isProven(one) || !doubted.has(one.edge))
-    .map(({ finding }) => finding);
+  return obligations.filter((one) => one.kind !== "guard" || !isProven(one) || !doubted.has(one.edge));
 }

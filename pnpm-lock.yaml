@@ -91,9 +91,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
       pino:
         specifier: ^10.4.0
         version: 10.4.0

@@ -47,14 +47,21 @@ export const thirdPartyNotices: Plugin = {
   },
 };
 
-const REHEARSAL = 'const { chunks } = require("../dist/soma.js"); process.on("exit", () => chunks.saveBytecode());';
+const REHEARSAL = 'const { chunks } = require("./dist/soma.js"); process.on("exit", () => chunks.saveBytecode());';
 
-/** Writes dist/soma.js, then runs the everyday commands on the starter project to save their bytecode. */
+/** Only a function that has run is saved, so the programs should use much of the language. Not the one we time. */
+const REHEARSED = [
+  ["verify", "--no-solver", "../../examples/bank"],
+  ["verify", "--no-solver", "../../examples/orders"],
+  ["check", "starter"],
+  ["test", "starter"],
+  ["concerns", "templates"],
+];
+
+/** Writes dist/soma.js, then runs the everyday commands to save their bytecode. */
 export async function addLauncher(): Promise<void> {
   const entry = { soma: "src/launch.ts" };
   await build({ config: false, entry, format: "cjs", target: "node20", outExtension: () => ({ js: ".js" }) });
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  for (const command of [["check"], ["verify", "--no-solver"], ["test"], ["concerns", "templates"]]) {
-    execFileSync(process.execPath, ["-", ...command], { cwd: "starter", input: REHEARSAL, env: {} });
-  }
+  for (const command of REHEARSED) execFileSync(process.execPath, ["-", ...command], { input: REHEARSAL, env: {} });
 }

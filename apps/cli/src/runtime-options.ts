@@ -1,9 +1,11 @@
 /** What the commands give a runtime from the environment: a model client, a log, and someone to approve. */
+
 import { type Program, printable } from "@soma/lang";
 import { approver, type Host, type Models } from "@soma/runtime";
 import { usesModels } from "@soma/runtime/hosting";
 import { Exit } from "./exit";
 import { printAside, Refusal } from "./output";
+import { writeOutput } from "./standard-output";
 
 function note(message: string): void {
   printAside(`note: ${printable(message)}`);
@@ -11,9 +13,9 @@ function note(message: string): void {
 
 /** With `json`, standard output holds the JSON alone. */
 export function hostFor({ json, mayAsk }: { json: boolean | undefined; mayAsk: boolean }, log = note): Partial<Host> {
-  const { stdout, stderr, env } = process;
+  const { stderr, env } = process;
   return {
-    write: (text) => (json ? stderr : stdout).write(text),
+    write: (text) => (json ? stderr.write(text) : writeOutput(text)),
     log,
     approve: (action, signal) => {
       const terminal =

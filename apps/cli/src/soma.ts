@@ -1,15 +1,19 @@
 /** The `soma` program. It only declares commands: each one imports its code when it runs. */
+
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
 import { addConcernsCommands } from "./commands/concerns";
 import { addDataCommands } from "./commands/data";
 import { Exit } from "./exit";
 import { printError, printJson, Refusal } from "./output";
+import { writeOutput } from "./standard-output";
 
 const soma = new Command("soma")
   .description("Lifecycles and invariants: proven, enforced and guarded.")
   .version(version)
   .enablePositionalOptions()
+  .configureOutput({ writeOut: writeOutput })
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride();
 
 function examples(...commands: string[]): string {
@@ -38,7 +42,7 @@ soma
 
 soma
   .command("verify")
-  .description("prove the properties of a program's state machines")
+  .description("prove a program's lifecycles, invariants and rules")
   .argument("[path]", "a .cell file or a folder (default: this project)")
   .option("--strict", "fail on what is unproven, too")
   .option("--json", "print the findings as JSON")
@@ -169,11 +173,6 @@ addConcernsCommands(soma);
 let running = soma;
 soma.hook("preAction", (_, command) => {
   running = command;
-});
-
-// A reader that has had enough, such as `head`, is no error.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
 });
 
 soma.parseAsync().catch((error: unknown) => {

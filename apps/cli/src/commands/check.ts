@@ -2,7 +2,7 @@
 import { diagnosticToJson } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics, withoutRepeats } from "../load";
-import { coloursFor, counted, print, printJson } from "../output";
+import { counted, outputColours, print, printJson } from "../output";
 
 export function check(path: string | undefined, options: { json?: boolean }): ExitCode {
   const entries = entriesAt(path);
@@ -19,7 +19,7 @@ export function check(path: string | undefined, options: { json?: boolean }): Ex
 }
 
 function summary(programs: number, errors: number, warnings: number): string {
-  const { green, red } = coloursFor(process.stdout);
+  const { green, red } = outputColours();
   const counts = [
     errors > 0 ? counted(errors, "error") : counted(programs, "program"),
     ...(warnings > 0 ? [counted(warnings, "warning")] : []),

@@ -1,7 +1,7 @@
 /** `soma diff`: what a change does to the meaning of the programs in a repository. */
 import { type ChangeOptions, readChangeset } from "@soma/concerns";
 import { deltaAsMarkdown, deltaAsText, structuralDelta } from "@soma/verify/delta";
-import { coloursFor } from "../output";
+import { outputColours } from "../output";
 import { changeOf } from "./concerns/actions";
 import { type CommonFlags, inRepository } from "./concerns/session";
 
@@ -10,7 +10,7 @@ type DiffFlags = CommonFlags & ChangeOptions & { format?: "text" | "markdown" | 
 export function diff(base: string | undefined, flags: DiffFlags): Promise<void> {
   return inRepository({ ...flags, json: flags.json || flags.format === "json" }, async (repository) => {
     const delta = await readChangeset(repository, changeOf({ ...flags, base }), structuralDelta);
-    const text = flags.format === "markdown" ? deltaAsMarkdown(delta) : deltaAsText(delta, coloursFor(process.stdout));
+    const text = flags.format === "markdown" ? deltaAsMarkdown(delta) : deltaAsText(delta, outputColours());
     return { data: { schemaVersion: delta.schemaVersion, changes: delta.changes }, text };
   });
 }

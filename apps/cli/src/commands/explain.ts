@@ -1,7 +1,7 @@
 /** `soma explain`: what a diagnostic means, shown on its example. */
 import { DIAGNOSTIC_AREAS, type Explanation, explainDiagnostic, nearest, renderDiagnostic } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
-import { coloursFor, print, printJson, Refusal } from "../output";
+import { outputColours, print, printJson, Refusal } from "../output";
 
 export function explain(code: string | undefined, { json }: { json?: boolean }): ExitCode {
   const areas = Object.entries(DIAGNOSTIC_AREAS).map(([area, table]) => [area, Object.keys(table)] as const);
@@ -25,7 +25,7 @@ export function explain(code: string | undefined, { json }: { json?: boolean }):
 }
 
 function asText({ code, severity, message, about, fix, example, shown }: Explanation): string {
-  const colours = coloursFor(process.stdout);
+  const colours = outputColours();
   const files = Object.entries(example).map(
     ([path, text]) => `${colours.dim(`${path}:`)}\n${text.trimEnd().replace(/^(?=.)/gm, "    ")}`,
   );

@@ -5,7 +5,7 @@ import { format } from "@soma/lang/format";
 import { writeFileSync } from "atomically";
 import { Exit, type ExitCode } from "../exit";
 import { disk, isFolder, noProgramAt, printDiagnostics } from "../load";
-import { coloursFor, counted, print, printJson, Refusal } from "../output";
+import { counted, outputColours, print, printJson, Refusal } from "../output";
 
 interface Options {
   readonly check?: boolean;
@@ -53,7 +53,7 @@ function save(path: string, text: string): void {
 }
 
 function summary(ok: boolean, files: number, changed: string, refused: number): string {
-  const { green, red } = coloursFor(process.stdout);
+  const { green, red } = outputColours();
   const counts = [counted(files, "file"), changed, ...(refused > 0 ? [`${refused} with errors`] : [])];
   return `${ok ? green("FMT OK") : red("FMT FAILED")} — ${counts.join(", ")}`;
 }

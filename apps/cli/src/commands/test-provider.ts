@@ -6,7 +6,7 @@ import { printable } from "@soma/lang";
 import { SomaError } from "@soma/runtime";
 import { type CaseResult, fileProvider, httpProvider, type Provider, runContract } from "@soma/runtime/providers";
 import { Exit, type ExitCode } from "../exit";
-import { coloursFor, print, printJson, Refusal } from "../output";
+import { outputColours, print, printJson, Refusal } from "../output";
 
 interface ProviderFlags {
   json?: boolean;
@@ -31,7 +31,7 @@ function serviceAt(url: string): Provider {
 }
 
 async function report(open: () => Provider, { json }: ProviderFlags): Promise<ExitCode> {
-  const { green, red } = coloursFor(process.stdout);
+  const { green, red } = outputColours();
   const cases: CaseResult[] = [];
   for await (const result of runContract(open)) {
     cases.push(result);

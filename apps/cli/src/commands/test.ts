@@ -3,7 +3,7 @@ import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Pr
 import { type RuleResult, runTests } from "@soma/runtime";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, disk, errorsIn, isFolder, printDiagnostics, withoutRepeats } from "../load";
-import { coloursFor, counted, placeOf, print, printJson, Refusal } from "../output";
+import { counted, outputColours, placeOf, print, printJson, Refusal } from "../output";
 import { hostFor, modelsFor } from "../runtime-options";
 
 interface TestFlags {
@@ -58,7 +58,7 @@ function hasTests({ cells }: Program): boolean {
 }
 
 function printResults(results: readonly RuleResult[], verbose: boolean): void {
-  const { bold, dim, green, red } = coloursFor(process.stdout);
+  const { bold, dim, green, red } = outputColours();
   for (const cell of new Set(results.map((result) => result.cell))) {
     const rules = results.filter((result) => result.cell === cell);
     const passed = rules.filter((rule) => rule.passed).length;
@@ -84,7 +84,7 @@ function explanation({ location, message, left, right, raised }: RuleResult): st
 }
 
 function summary(passed: number, failed: number, errors: number): string {
-  const { green, red } = coloursFor(process.stdout);
+  const { green, red } = outputColours();
   const problems = [
     ...(errors > 0 ? [counted(errors, "check error")] : []),
     ...(failed > 0 ? [`${failed} failed`] : []),

@@ -4,7 +4,7 @@ import { type Diagnostic, diagnosticToJson, findProjectFiles } from "@soma/lang"
 import { mergeReports, type Report, renderReport, type VerifyOptions, verify as verifyProgram } from "@soma/verify";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, disk, entriesAt, errorsIn, isFolder, printDiagnostics } from "../load";
-import { coloursFor, counted, print, printAside, printJson, statusLine } from "../output";
+import { counted, outputColours, print, printAside, printJson, statusLine } from "../output";
 import { lazyZ3, replay } from "../proving";
 import { siblingLoader } from "../siblings";
 
@@ -31,7 +31,7 @@ export async function verify(path: string | undefined, options: Options): Promis
     printJson({ ok, findings, ...(errors.length > 0 && { diagnostics: errors.map(diagnosticToJson) }) });
   } else {
     printDiagnostics(errors);
-    print(renderReport(report, { verbose: options.verbose, colours: coloursFor(process.stdout) }).trimEnd());
+    print(renderReport(report, { verbose: options.verbose, colours: outputColours() }).trimEnd());
   }
   return ok ? Exit.passed : Exit.failed;
 }

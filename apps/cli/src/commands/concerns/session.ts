@@ -1,4 +1,5 @@
 /** What every concerns command needs around it: the repository, progress, output, and refusals as exit 2. */
+
 import { realpathSync } from "node:fs";
 import {
   type DeltaSource,
@@ -10,7 +11,8 @@ import {
 } from "@soma/concerns";
 import { formatJson, type Palette, printable } from "@soma/concerns/reports";
 import { Exit, type ExitCode } from "../../exit";
-import { coloursFor, printAside, printError } from "../../output";
+import { outputColours, printAside, printError } from "../../output";
+import { writeOutput } from "../../standard-output";
 
 export interface CommonFlags {
   readonly json?: boolean;
@@ -27,7 +29,7 @@ export interface Outcome {
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
 
-const colours = coloursFor(process.stdout);
+const colours = outputColours();
 export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
 
 /** Loaded only if some concern has a `structure` trigger. */
@@ -56,7 +58,7 @@ export async function inRepository(
 
 export function print(flags: CommonFlags, { data, text, exit = Exit.passed }: Outcome): void {
   process.exitCode = exit;
-  process.stdout.write(flags.json ? formatJson(data) : text);
+  writeOutput(flags.json ? formatJson(data) : text);
 }
 
 export function warn(message: string): void {

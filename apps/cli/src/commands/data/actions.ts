@@ -1,4 +1,5 @@
 /** What each `soma data` command does and prints. */
+
 import { type Machine, printable } from "@soma/lang";
 import { type RecordedTransition, SomaError, sqlite } from "@soma/runtime";
 import {
@@ -16,6 +17,7 @@ import { checkEntry, loadValid, soleEntryAt } from "../../load";
 import { machinesOf, onlyOne } from "../../machines";
 import { counted, print, printJson } from "../../output";
 import { printDataWarnings, printSomaError } from "../../runtime-output";
+import { outputStream } from "../../standard-output";
 
 export interface DataRequest {
   readonly path: string | undefined;
@@ -44,7 +46,7 @@ async function audit({ path, json }: DataRequest): Promise<ExitCode> {
   if (json) {
     printJson({ ok, findings });
   } else {
-    printDataWarnings(findings, process.stdout);
+    printDataWarnings(findings, outputStream());
     print(ok ? "AUDIT OK" : `AUDIT FAILED — ${counted(findings.length, "warning")}`);
   }
   return ok ? Exit.passed : Exit.failed;

@@ -3,7 +3,7 @@
 import { type Handler, mayChangeState, type Program, printable, replicatedSlotsOf, typeText } from "@soma/lang";
 import { databaseFile } from "@soma/runtime/hosting";
 import type { ClusterStatus, Server } from "@soma/server";
-import { coloursFor, print } from "../../output";
+import { outputColours, print } from "../../output";
 
 export function printBanner(
   program: Program,
@@ -37,7 +37,7 @@ export function printBanner(
     ...mocks.map((mock) => ["llm", `MOCK ${printable(mock)}: no model is asked`]),
     ["listening", url],
   ];
-  const { dim } = coloursFor(process.stdout);
+  const { dim } = outputColours();
   print(rows.map(([label = "", text]) => `${dim((label && `${label}:`).padEnd(10))} ${text}`).join("\n"));
 }
 

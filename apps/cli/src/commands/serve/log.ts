@@ -1,6 +1,8 @@
 /** A server's log on standard error: plain lines, or pino's JSON. */
+
 import type { Log } from "@soma/server";
 import { pino } from "pino";
+import { outputStream } from "../../standard-output";
 import { outletTo } from "./outlet";
 
 export interface BufferedLog extends Log {
@@ -13,7 +15,7 @@ export interface BufferedLog extends Log {
 export function stderrLog(json: boolean): BufferedLog {
   const noteGap = (characters: number): void =>
     log.warn({ characters }, `dropped ${characters} characters of output, since nothing was reading it`);
-  const [toStdout, toStderr] = [outletTo(process.stdout, noteGap), outletTo(process.stderr, noteGap)];
+  const [toStdout, toStderr] = [outletTo(outputStream(), noteGap), outletTo(process.stderr, noteGap)];
   let pending = "";
   const flush = (): void => {
     if (pending !== "") toStderr(pending);

@@ -21,8 +21,8 @@ export function outputTerminal(): NodeJS.WriteStream | undefined {
   return fstatSync(DESCRIPTOR).isCharacterDevice() ? outputStream() : undefined;
 }
 
-export function writeOutput(text: string): void {
-  const bytes = Buffer.from(text);
+export function writeOutput(content: string | Uint8Array): void {
+  const bytes = Buffer.from(content);
   const written = (stream ?? outputTerminal()) ? 0 : writeAtOnce(bytes);
   if (written < bytes.length) outputStream().write(bytes.subarray(written));
 }

@@ -7,7 +7,7 @@ const COUNTER = `cell A { on run() { for n in range(0, ${LINES}) { print(n) } re
 const COUNTED = `${Array.from({ length: LINES }, (_, n) => n).join("\n")}\ndone\n`;
 
 function shell(script: string, env: NodeJS.ProcessEnv = {}) {
-  const { status, stdout, stderr } = spawnSync("bash", ["-o", "pipefail", "-c", script], {
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-o", "pipefail", "-c", script], {
     cwd: folder({ "app.cell": COUNTER }),
     env: { PATH: process.env.PATH, NODE: process.execPath, SOMA, ...env },
     encoding: "utf8",
@@ -19,7 +19,10 @@ test.each([
   ["a pipe", '"$NODE" "$SOMA" run | cat'],
   ["a file", '"$NODE" "$SOMA" run > out && cat out'],
   // Naming `process.stdout` makes the pipe refuse what does not fit, rather than wait.
-  ["a pipe that does not block", `"$NODE" --import 'data:text/javascript,process.stdout' "$SOMA" run | dd bs=7 2>&-`],
+  [
+    "a pipe that does not block",
+    `"$NODE" --import 'data:text/javascript,process.stdout' "$SOMA" run | dd bs=7 2>/dev/null`,
+  ],
 ])("long output reaches %s whole and in order", (_, script) => {
   expect(shell(script)).toEqual({ status: 0, stdout: COUNTED, stderr: "" });
 });

@@ -220,7 +220,7 @@ importers:
         specifier: ^4.0.7
         version: 4.0.7
       re2js:
-        specifier: ^2.10.0
+        specifier: 2.10.0
         version: 2.10.0
       smol-toml:
         specifier: ^1.9.1

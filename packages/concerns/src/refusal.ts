@@ -34,13 +34,11 @@ export function describeProblem({ path, line, message }: Problem): string {
 }
 
 /** For work whose refusal must not stop the rest. Any other error is a fault, and is thrown. */
-export async function orRefusal<T>(work: Promise<T>): Promise<T | Refusal> {
-  try {
-    return await work;
-  } catch (error) {
+export function orRefusal<T>(work: Promise<T>): Promise<T | Refusal> {
+  return work.catch((error: unknown) => {
     if (error instanceof Refusal) return error;
     throw error;
-  }
+  });
 }
 
 /** A sentence to append to a message, or nothing when no candidate is close. */

@@ -1,3 +1,4 @@
+import { RE2JS } from "re2js";
 import { describe, expect, it } from "vitest";
 import { parseDelta } from "../src";
 import { check, concern, matches, numbered, SKIP } from "./fixtures";
@@ -88,6 +89,18 @@ describe("lines", () => {
       added: ["a:3001 line 7"],
       removed: ["a:3001 lost"],
     });
+  });
+
+  it("match exactly where RE2 does, whatever literals the expression has", async () => {
+    const patterns =
+      String.raw`a.b \.\* ab|\d (ab)?c (ab|c*)d (?i)AB x{0}y é😀 \Q(a|\E (a|b)(cd|e) (ab)+\\ \t- ^$`.split(" ");
+    const lines = ["a-b", ".*", "7", "c", "d", "aB", "y", "é😀", "é", "(a|", "be", "abab\\", "\t-", ""];
+    const whens = Object.fromEntries(patterns.map((added, index) => [`p${index}`, { added }]));
+    const expected = patterns.map((pattern, index) => [
+      `p${index}`,
+      lines.flatMap((line, at) => (RE2JS.compile(pattern).test(line) ? `a:${at + 1} ${line}` : [])),
+    ]);
+    expect(await matches(whens, {}, { a: `${lines.join("\n")}\n` })).toEqual(Object.fromEntries(expected));
   });
 
   it("take linear time on an expression that backtracks elsewhere, and cut long text", async () => {

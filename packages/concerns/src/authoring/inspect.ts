@@ -8,7 +8,7 @@ import { recentCommits } from "../git/history";
 import type { Repository } from "../git/repository";
 import { describeProblem, type Problem } from "../refusal";
 import { resolveSet } from "../sets/resolve";
-import { Evaluator } from "../triggers/evaluate";
+import { evaluateOrRefuse } from "../triggers/evaluate";
 import type { Match } from "../triggers/match";
 
 export interface ConcernList {
@@ -59,8 +59,8 @@ export async function tryConcern(repository: Repository, id: string, options: Tr
   const { commits, cut } = await recentCommits(git.objects, await git.commit("HEAD"), options.last ?? 100);
   const deltas = { source: options.deltaSource, advice: "Try it on one change, with 'check --delta'." };
   const results = await mapCommits(commits, options, async (commit) => {
-    const { matches } = await new Evaluator(await Changeset.ofCommit(git.objects, commit), deltas).evaluate(concern);
-    return { commit: commit.id, subject: commit.subject, matches };
+    const [result] = await evaluateOrRefuse(await Changeset.ofCommit(git.objects, commit), [concern], deltas);
+    return { commit: commit.id, subject: commit.subject, matches: result?.matches ?? [] };
   });
   const fires = results.filter(({ matches }) => matches.length > 0);
   return { id, commits: commits.length, shallow: cut !== undefined, fires };

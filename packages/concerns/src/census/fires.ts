@@ -6,8 +6,8 @@ import type { DeltaSource } from "../files/delta";
 import { recentCommits } from "../git/history";
 import type { Commit } from "../git/objects";
 import type { Git } from "../git/repository";
-import { orRefusal, Refusal } from "../refusal";
-import { Evaluator } from "../triggers/evaluate";
+import type { Refusal } from "../refusal";
+import { evaluate } from "../triggers/evaluate";
 import { describeRange, type RowInputs } from "./row";
 
 interface Outcome {
@@ -69,13 +69,12 @@ export class FireIndex {
     const changeset = await Changeset.ofCommit(this.#git.objects, commit);
     const { deltaSource } = this.#options;
     const advice = "A census reads only computed deltas, and was given no source of them.";
-    const evaluator = new Evaluator(changeset, { source: deltaSource && withoutProofs(deltaSource), advice });
+    const source = deltaSource && withoutProofs(deltaSource);
     const fired: Concern[] = [];
     let refused: Map<Concern, Refusal> | undefined;
-    for (const concern of this.#concerns) {
-      const result = await orRefusal(evaluator.fires(concern));
-      if (result instanceof Refusal) refused = (refused ?? new Map()).set(concern, result);
-      else if (result) fired.push(concern);
+    for (const { concern, matches, refusal } of await evaluate(changeset, this.#concerns, { source, advice })) {
+      if (refusal) refused = (refused ?? new Map()).set(concern, refusal);
+      else if (matches.length > 0) fired.push(concern);
     }
     return { deltaSha: fired.length > 0 ? await changeset.deltaSha() : "", fired, refused };
   }

@@ -2,24 +2,23 @@
  * The one unified diff that `delta_sha` hashes: git's format with full object ids, three lines of context, no
  * function context and no renames. Its bytes are part of the ledger's format.
  */
-import type { ChangedFile, Side } from "./file";
+import type { Comparison, Side } from "./file";
 import { CONTEXT_LINES, type Edit, type LineDiff } from "./lines";
 
 /** One file's section, as a latin1 string. */
-export async function formatFile(file: ChangedFile): Promise<string> {
-  const { before, after } = file;
+export function formatFile(compared: Comparison): string {
+  const { before, after } = compared.file;
   const rawPath = (after ?? before)?.rawPath ?? "";
   const [oldName, newName] = [quote(`a/${rawPath}`), quote(`b/${rawPath}`)];
   const header = `diff --git ${oldName} ${newName}\n${modeLines(before, after)}`;
   if (before?.id === after?.id) return header;
   const start = header + indexLine(before, after);
   const [oldLabel, newLabel] = [before ? oldName : "/dev/null", after ? newName : "/dev/null"];
-  const compared = await file.compare();
   if (!compared.diff || compared.before === "binary" || compared.after === "binary") {
     return `${start}Binary files ${oldLabel} and ${newLabel} differ\n`;
   }
   if (compared.diff.edits.length === 0) return start;
-  return `${start}--- ${endLabel(oldLabel)}+++ ${endLabel(newLabel)}${formatHunks(compared.diff)}`;
+  return `${start}--- ${endLabel(oldLabel)}+++ ${endLabel(newLabel)}${hunksOf(compared.diff).map(formatHunk).join("")}`;
 }
 
 function modeLines(before: Side | undefined, after: Side | undefined): string {
@@ -48,31 +47,35 @@ function quote(rawName: string): string {
   return escaped === rawName ? rawName : `"${escaped}"`;
 }
 
-export function formatHunks(diff: LineDiff): string {
-  const hunks: [Edit, ...Edit[]][] = [];
+/** Edits so close that their context touches. */
+export type Hunk = [Edit, ...Edit[]];
+
+export function hunksOf({ edits }: LineDiff): Hunk[] {
+  const hunks: Hunk[] = [];
   let previousEnd = Number.NEGATIVE_INFINITY;
-  for (const edit of diff.edits) {
+  for (const edit of edits) {
     if (edit.beforeStart - previousEnd > 2 * CONTEXT_LINES) hunks.push([edit]);
     else hunks.at(-1)?.push(edit);
-    previousEnd = edit.beforeStart + edit.removed;
+    previousEnd = edit.beforeStart + edit.removed.length;
   }
-  return hunks.map((edits) => formatHunk(diff, edits)).join("");
+  return hunks;
 }
 
-function formatHunk({ offset, before, after }: LineDiff, edits: [Edit, ...Edit[]]): string {
+export function formatHunk(edits: Hunk): string {
   const [first] = edits;
-  const start = Math.max(0, first.beforeStart - CONTEXT_LINES);
+  const start = first.beforeStart - first.lead.length;
   let [position, growth, body] = [start, 0, ""];
-  for (const { beforeStart, removed, afterStart, added } of edits) {
-    body += marked(" ", before.slice(position, beforeStart));
-    position = beforeStart + removed;
-    body += marked("-", before.slice(beforeStart, position)) + marked("+", after.slice(afterStart, afterStart + added));
-    growth += added - removed;
+  for (const [index, { beforeStart, removed, added, lead, trail }] of edits.entries()) {
+    // Context is shown once: up to the next edit as this one's trail, and what that leaves as the next one's lead.
+    const end = beforeStart + removed.length;
+    const shown = trail.slice(0, (edits[index + 1]?.beforeStart ?? Number.POSITIVE_INFINITY) - end);
+    body += marked(" ", lead.slice(lead.length - (beforeStart - position)));
+    body += marked("-", removed) + marked("+", added) + marked(" ", shown);
+    position = end + shown.length;
+    growth += added.length - removed.length;
   }
-  const end = Math.min(before.length, position + CONTEXT_LINES);
-  const oldRange = range(offset + start, end - start);
-  const newRange = range(offset + start + first.afterStart - first.beforeStart, end - start + growth);
-  return `@@ -${oldRange} +${newRange} @@\n${body}${marked(" ", before.slice(position, end))}`;
+  const newRange = range(first.afterStart - first.lead.length, position - start + growth);
+  return `@@ -${range(start, position - start)} +${newRange} @@\n${body}`;
 }
 
 function range(linesBefore: number, length: number): string {

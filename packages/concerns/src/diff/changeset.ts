@@ -6,7 +6,7 @@ import type { Commit, Entry, Objects } from "../git/objects";
 import { diffTrees } from "../git/tree-diff";
 import { fromRaw } from "../text";
 import { formatFile } from "./canonical";
-import { ChangedFile, type Side } from "./file";
+import { ChangedFile, compareAll, type Side } from "./file";
 import { findRenames } from "./renames";
 
 export class Changeset {
@@ -46,14 +46,15 @@ export class Changeset {
 
   readonly paths = once((): string[] => [...new Set(this.files.map((file) => file.path))]);
 
-  /** The canonical diff, a file at a time. */
-  async *diff(): AsyncGenerator<Buffer> {
-    for (const file of this.files) yield Buffer.from(await formatFile(file), "latin1");
+  /** The canonical diff. */
+  async diff(): Promise<Buffer> {
+    const files = (await compareAll(this.files)).values();
+    return Buffer.concat(Array.from(files, (file) => Buffer.from(formatFile(file), "latin1")));
   }
 
   async deltaSha(): Promise<string> {
     const hash = createHash("sha256");
-    for await (const section of this.diff()) hash.update(section);
+    for (const file of (await compareAll(this.files)).values()) hash.update(formatFile(file), "latin1");
     return hash.digest("hex");
   }
 }

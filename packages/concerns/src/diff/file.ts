@@ -14,10 +14,13 @@ export interface Side extends Entry {
 export type Content = "absent" | "text" | "binary" | "oversized" | "Git LFS";
 
 export interface Comparison {
+  readonly file: ChangedFile;
   readonly before: Content;
   readonly after: Content;
   /** Present when both sides could be read and one of them is text, as a Git LFS pointer also is. */
   readonly diff: LineDiff | undefined;
+  /** What line triggers read; undefined when the file cannot be scanned. */
+  lines(): ChangedLines | undefined;
 }
 
 export interface Line {
@@ -37,6 +40,8 @@ const SNIFFED_BYTES = 8000;
 const LFS_POINTER = /^\s*version https?:\/\/(git-lfs\.github\.com|hawser\.github\.com|git-media\.io)\//;
 const MAX_POINTER_BYTES = 1024;
 const EMPTY = Buffer.alloc(0);
+/** Their blobs are asked of git together, and so may all be in memory together. */
+const FILES_AT_ONCE = 8;
 
 export class ChangedFile {
   readonly before: Side | undefined;
@@ -45,6 +50,7 @@ export class ChangedFile {
   readonly path: string;
   readonly change: ChangeKind;
   readonly #objects: Objects;
+  #comparison: Promise<Comparison> | undefined;
 
   constructor(objects: Objects, before: Side | undefined, after: Side | undefined) {
     this.#objects = objects;
@@ -55,29 +61,42 @@ export class ChangedFile {
   }
 
   /** A symlink's bytes are its target, and a submodule's are the line that git shows for it. */
-  async bytes(side: Side | undefined): Promise<Buffer | undefined> {
+  bytes(side: Side | undefined): Buffer | Promise<Buffer | undefined> {
     if (!side) return EMPTY;
     return side.kind === "submodule" ? Buffer.from(`Subproject commit ${side.id}\n`) : this.#objects.blob(side.id);
   }
 
-  readonly compare = once(async (): Promise<Comparison> => {
-    const [old, current] = await Promise.all([this.bytes(this.before), this.bytes(this.after)]);
-    const [before, after] = [
-      this.before ? classify(old) : "absent",
-      this.after ? classify(current) : "absent",
-    ] as const;
-    const readable = old && current && [before, after].some((content) => content === "text" || content === "Git LFS");
-    return { before, after, diff: readable ? diffLines(old, current) : undefined };
-  });
+  compare(): Promise<Comparison> {
+    this.#comparison ??= Promise.all([this.bytes(this.before), this.bytes(this.after)]).then(([old, current]) =>
+      compareBytes(this, old, current),
+    );
+    return this.#comparison;
+  }
+}
 
-  readonly lines = once(async (): Promise<ChangedLines | undefined> => {
-    const { before, after, diff } = await this.compare();
-    // A pointer's lines say nothing of the content that a checkout puts in its place.
-    if (after === "Git LFS" || (before === "Git LFS" && after !== "text")) return undefined;
-    const lines = diff && (diff.replaced ? multisetDifference(diff) : editedLines(diff));
-    if (!lines || after !== "binary" || !isUtf16(await this.bytes(this.after))) return lines;
-    return { ...lines, added: lines.added.map(({ number, text }) => ({ number, text: asciiOfUtf16(text) })) };
-  });
+/** In the order of `files`, of which each is there once. */
+export async function compareAll(files: readonly ChangedFile[]): Promise<Map<ChangedFile, Comparison>> {
+  const distinct = [...new Set(files)];
+  const comparisons = new Map<ChangedFile, Comparison>();
+  for (let start = 0; start < distinct.length; start += FILES_AT_ONCE) {
+    const batch = distinct.slice(start, start + FILES_AT_ONCE).map((file) => file.compare());
+    for (const compared of await Promise.all(batch)) comparisons.set(compared.file, compared);
+  }
+  return comparisons;
+}
+
+function compareBytes(file: ChangedFile, old: Buffer | undefined, current: Buffer | undefined): Comparison {
+  const before = file.before ? classify(old) : "absent";
+  const after = file.after ? classify(current) : "absent";
+  const diff = old && current && (isDiffable(before) || isDiffable(after)) ? diffLines(old, current) : undefined;
+  const wide = after === "binary" && isUtf16(current);
+  // A pointer's lines say nothing of the content that a checkout puts in its place.
+  const isPointer = after === "Git LFS" || (before === "Git LFS" && after !== "text");
+  return { file, before, after, diff, lines: once(() => (diff && !isPointer ? changedLines(diff, wide) : undefined)) };
+}
+
+function isDiffable(content: Content): boolean {
+  return content === "text" || content === "Git LFS";
 }
 
 export function classify(bytes: Buffer | undefined): Content {
@@ -86,31 +105,26 @@ export function classify(bytes: Buffer | undefined): Content {
   return bytes.length <= MAX_POINTER_BYTES && LFS_POINTER.test(bytes.toString("latin1")) ? "Git LFS" : "text";
 }
 
-function editedLines({ offset, before, after, edits }: LineDiff): ChangedLines {
-  const [added, removed]: [Line[], Line[]] = [[], []];
-  const take = (into: Line[], lines: readonly string[], start: number, length: number): void => {
-    for (let index = start; index < start + length; index++) into.push(toLine(lines[index] ?? "", offset + index + 1));
-  };
+/** `wide` says that the new file is UTF-16. */
+function changedLines({ edits, replaced }: LineDiff, wide: boolean): ChangedLines {
+  const added: Line[] = [];
+  const removed: Line[] = [];
   for (const edit of edits) {
-    take(added, after, edit.afterStart, edit.added);
-    take(removed, before, edit.beforeStart, edit.removed);
+    collectLines(added, edit.added, edit.afterStart, replaced ? tally(edit.removed) : undefined);
+    collectLines(removed, edit.removed, edit.beforeStart, replaced ? tally(edit.added) : undefined);
   }
-  return { added, removed };
+  return { added: wide ? added.map(({ number, text }) => ({ number, text: asciiOfUtf16(text) })) : added, removed };
 }
 
-function multisetDifference({ before, after }: LineDiff): ChangedLines {
-  return { added: surplus(after, before), removed: surplus(before, after) };
-}
-
-/** Of several equal lines, the later ones count as the surplus. */
-function surplus(lines: readonly string[], others: readonly string[]): Line[] {
-  const unmatched = tally(others);
-  return lines.flatMap((raw, index) => {
-    const left = unmatched.get(raw) ?? 0;
-    if (left === 0) return [toLine(raw, index + 1)];
-    unmatched.set(raw, left - 1);
-    return [];
-  });
+/** In a whole replacement, a line that the other side has too is no change. Of equal lines, the later ones are. */
+function collectLines(into: Line[], lines: readonly string[], start: number, others?: Map<string, number>): void {
+  let number = start;
+  for (const raw of lines) {
+    number++;
+    const left = others?.get(raw) ?? 0;
+    if (left > 0) others?.set(raw, left - 1);
+    else into.push(toLine(raw, number));
+  }
 }
 
 function toLine(raw: string, number: number): Line {

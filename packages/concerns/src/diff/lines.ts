@@ -4,50 +4,51 @@
  *
  * Lines are latin1 strings, one character a byte, and keep their endings.
  */
-import { diffArrays } from "diff";
+import { type ArrayChange, diffArrays } from "diff";
 
 /** Myers's algorithm is quadratic in the number of edits. Past this many, a file is replaced as a whole. */
 const MAX_EDITS = 2000;
 const FEW_EDITS = 64;
 export const CONTEXT_LINES = 3;
 
-/** A run of removed lines and the run that takes its place. Starts index `LineDiff.before` and `after`. */
+/** A run of removed lines and the run that takes its place. */
 export interface Edit {
+  /** How many lines come before it, in the old file and in the new. */
   readonly beforeStart: number;
-  readonly removed: number;
   readonly afterStart: number;
-  readonly added: number;
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+  /** The old file's lines on either side of it, up to three. */
+  readonly lead: readonly string[];
+  readonly trail: readonly string[];
 }
 
+/** It holds only the lines in and around its edits, so the rest of both files is garbage at once. */
 export interface LineDiff {
-  /** How many lines the two sides share before `before` and `after` begin. */
-  readonly offset: number;
-  /** The part of each side that holds every edit and its context. */
-  readonly before: readonly string[];
-  readonly after: readonly string[];
   readonly edits: readonly Edit[];
   /** Whether the one edit is a whole replacement that stands in for too many. */
   readonly replaced: boolean;
 }
 
+/** A run of lines that are added, removed or neither. */
+type Part = Pick<ArrayChange<string>, "added" | "removed" | "count">;
+
 export function diffLines(oldBytes: Buffer, newBytes: Buffer): LineDiff {
-  const [oldText, newText] = [oldBytes.toString("latin1"), newBytes.toString("latin1")];
-  // Most edits are a small part of their file. Splitting only that part into lines is most of a census's speed.
+  const oldText = oldBytes.toString("latin1");
+  const newText = newBytes.toString("latin1");
+  // Most edits are a small part of their file, and only that part is split into lines.
   const head = sharedHead(oldText, newText);
   const tail = sharedTail(oldText, newText, head);
   const oldLines = splitLines(oldText.slice(head, oldText.length - tail));
   const newLines = splitLines(newText.slice(head, newText.length - tail));
+  const parts = align(oldLines, newLines);
+  if (!parts) {
+    const [removed, added] = head + tail === 0 ? [oldLines, newLines] : [splitLines(oldText), splitLines(newText)];
+    return { edits: [{ beforeStart: 0, afterStart: 0, removed, added, lead: [], trail: [] }], replaced: true };
+  }
   const lead = lastLines(oldText, head);
-  const edits = findEdits(oldLines, newLines, lead.length);
-  if (!edits) return replaceAll(splitLines(oldText), splitLines(newText));
-  const trail = splitLines(oldText.slice(oldText.length - tail), CONTEXT_LINES);
-  return {
-    offset: countLines(oldText, head) - lead.length,
-    before: lead.concat(oldLines, trail),
-    after: lead.concat(newLines, trail),
-    edits,
-    replaced: false,
-  };
+  const old = lead.concat(oldLines, splitLines(oldText.slice(oldText.length - tail), CONTEXT_LINES));
+  return { edits: editsOf(parts, old, newLines, lead.length, countLines(oldText, head)), replaced: false };
 }
 
 export function splitLines(text: string, most = Number.POSITIVE_INFINITY): string[] {
@@ -70,29 +71,42 @@ export function tally(lines: readonly string[]): Map<string, number> {
   return counts;
 }
 
-function findEdits(before: string[], after: string[], start: number): Edit[] | undefined {
-  // A comparator turns off the library's pass that hashes every line, which pays only when there are many edits.
-  const parts =
-    diffArrays(before, after, { maxEditLength: FEW_EDITS, comparator: (a, b) => a === b }) ??
-    diffArrays(before, after, { maxEditLength: MAX_EDITS });
-  if (!parts) return undefined;
-  const edits: Edit[] = [];
-  let edit = { beforeStart: start, removed: 0, afterStart: start, added: 0 };
-  for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
-    if (added) edit.added += count;
-    else if (removed) edit.removed += count;
-    else {
-      if (edit.added + edit.removed > 0) edits.push(edit);
-      const [beforeStart, afterStart] = [edit.beforeStart + edit.removed + count, edit.afterStart + edit.added + count];
-      edit = { beforeStart, removed: 0, afterStart, added: 0 };
-    }
+/** Undefined past the limit on edits. */
+function align(before: string[], after: string[]): Part[] | undefined {
+  const leastEdits = Math.abs(before.length - after.length);
+  if (leastEdits > MAX_EDITS) return undefined;
+  if (before.length === 0 || after.length === 0) {
+    return [{ added: after.length > 0, removed: before.length > 0, count: leastEdits }];
   }
-  return edits;
+  // A comparator turns off the library's pass that hashes every line, which pays only when there are many edits.
+  const few = leastEdits <= FEW_EDITS && diffArrays(before, after, { maxEditLength: FEW_EDITS, comparator: isSame });
+  return few || diffArrays(before, after, { maxEditLength: MAX_EDITS });
 }
 
-function replaceAll(before: string[], after: string[]): LineDiff {
-  const edit = { beforeStart: 0, removed: before.length, afterStart: 0, added: after.length };
-  return { offset: 0, before, after, edits: [edit], replaced: true };
+function isSame(a: string, b: string): boolean {
+  return a === b;
+}
+
+/** `old` has `margin` lines of context in front, and both files have `skipped` lines before the first part. */
+function editsOf(parts: Part[], old: string[], current: string[], margin: number, skipped: number): Edit[] {
+  const edits: Edit[] = [];
+  let [oldStart, oldEnd, newStart, newEnd] = [margin, margin, 0, 0];
+  for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
+    if (!added && !removed && (oldEnd > oldStart || newEnd > newStart)) {
+      edits.push({
+        beforeStart: skipped + oldStart - margin,
+        afterStart: skipped + newStart,
+        removed: old.slice(oldStart, oldEnd),
+        added: current.slice(newStart, newEnd),
+        lead: old.slice(Math.max(0, oldStart - CONTEXT_LINES), oldStart),
+        trail: old.slice(oldEnd, oldEnd + CONTEXT_LINES),
+      });
+    }
+    if (!added) oldEnd += count;
+    if (!removed) newEnd += count;
+    if (!added && !removed) [oldStart, newStart] = [oldEnd, newEnd];
+  }
+  return edits;
 }
 
 /** The length of the whole lines that both texts begin with. */

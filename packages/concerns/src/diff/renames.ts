@@ -1,4 +1,5 @@
 /** Pairs deleted with added files: identical ones first, then those that share at least half their lines. */
+import { append } from "../groups";
 import { Refusal } from "../refusal";
 import { type ChangedFile, classify } from "./file";
 import { splitLines, tally, withoutEnding } from "./lines";
@@ -88,10 +89,4 @@ function sharingHalf(to: Profile, holders: Map<string, Profile[]>): Candidate[] 
 function profile(file: ChangedFile, rank: number, bytes: Buffer): Profile {
   const lines = splitLines(bytes.toString("latin1")).map(withoutEnding);
   return { file, rank, length: lines.length, counts: tally(lines) };
-}
-
-function append<T>(groups: Map<string, T[]>, key: string, item: T): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

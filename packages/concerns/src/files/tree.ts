@@ -3,10 +3,9 @@ import type { Dirent } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { memoize } from "../cache";
-import { type Entry, type EntryKind, type Objects, TreeCursor } from "../git/objects";
+import type { Entry, EntryKind, Objects } from "../git/objects";
 import { SIZE_LIMIT } from "../git/port";
 import { fileProblem, type Problem } from "../refusal";
-import { fromRaw } from "../text";
 
 /** Paths are relative to the repository root, with `/`; the root itself is `""`. */
 export interface FileTree {
@@ -31,14 +30,9 @@ export async function kindOf(files: Pick<FileTree, "list">, path: string): Promi
 export function gitTree(objects: Objects, root: string): FileTree {
   const entryAt = async (path: string): Promise<Entry | undefined> =>
     (await list(parentPath(path))).get(posix.basename(path));
-  const list = memoize(async (folder: string): Promise<Map<string, Entry>> => {
+  const list = memoize(async (folder: string): Promise<ReadonlyMap<string, Entry>> => {
     const entry = folder === "" ? { kind: "folder", id: root } : await entryAt(folder);
-    const entries = new Map<string, Entry>();
-    if (entry?.kind !== "folder") return entries;
-    for (const cursor = new TreeCursor(entry.id, await objects.tree(entry.id)); cursor.record; cursor.next()) {
-      entries.set(fromRaw(cursor.rawName()), cursor.entry());
-    }
-    return entries;
+    return entry?.kind === "folder" ? objects.listing(entry.id) : new Map();
   });
   return {
     list,

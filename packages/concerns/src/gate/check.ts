@@ -7,10 +7,10 @@ import { diskTree, joinPath, kindOf } from "../files/tree";
 import { type RubricFailure, VERDICT_LOG, VerdictLog } from "../files/verdicts";
 import { generatedFile } from "../files/workspace";
 import { Git, gitOf, type Repository } from "../git/repository";
-import { orRefusal, Refusal } from "../refusal";
+import { Refusal } from "../refusal";
 import type { OpenJudge, RubricAnswer } from "../rubric/judge";
 import { applyRubric } from "../rubric/rubric";
-import { type Evaluation, Evaluator } from "../triggers/evaluate";
+import { evaluate } from "../triggers/evaluate";
 import type { Match, Unscanned } from "../triggers/match";
 import { type Change, withChange } from "./change";
 import { type Role, readLifecycle } from "./lifecycle";
@@ -124,24 +124,27 @@ async function judge(git: Git, change: Change, options: CheckOptions): Promise<C
   };
 }
 
+interface Evaluated {
+  readonly role: Role;
+  readonly matches: readonly Match[];
+  readonly unscanned: readonly Unscanned[];
+}
+
 /** A concern that does not gate never reaches the exit code, not even by being impossible to evaluate. */
 async function evaluateRoles(
   { changeset }: Change,
   roles: readonly Role[],
   { deltaSource, delta }: CheckOptions,
-): Promise<{ evaluated: (Evaluation & { role: Role })[]; notes: Note[] }> {
-  const evaluator = new Evaluator(changeset, {
-    source: deltaSource,
-    supplied: delta,
-    advice: "Pass one with --delta.",
-  });
-  const evaluated: (Evaluation & { role: Role })[] = [];
+): Promise<{ evaluated: Evaluated[]; notes: Note[] }> {
+  const concerns = roles.map((role) => role.concern);
+  const deltas = { source: deltaSource, supplied: delta, advice: "Pass one with --delta." };
+  const evaluated: Evaluated[] = [];
   const notes: Note[] = [];
-  for (const role of roles) {
-    const result = await orRefusal(evaluator.evaluate(role.concern));
-    if (!(result instanceof Refusal)) evaluated.push({ role, ...result });
-    else if (role.state === "active") throw result;
-    else notes.push(note("not_evaluated", role.concern.path, result.reason));
+  for (const [index, { matches, unscanned, refusal }] of (await evaluate(changeset, concerns, deltas)).entries()) {
+    const role = roles[index] as Role;
+    if (!refusal) evaluated.push({ role, matches, unscanned });
+    else if (role.state === "active") throw refusal;
+    else notes.push(note("not_evaluated", role.concern.path, refusal.reason));
   }
   return { evaluated, notes };
 }

@@ -1,5 +1,4 @@
 /** A changeset itself, for a reader: the exact bytes that `delta_sha` hashes, or its two trees. */
-import { buffer } from "node:stream/consumers";
 import { Changeset } from "../diff/changeset";
 import type { DeltaRequest } from "../files/delta";
 import { gitOf, type Repository } from "../git/repository";
@@ -19,8 +18,8 @@ export async function canonicalDiff(
 ): Promise<CanonicalDiff> {
   const git = gitOf(repository);
   const bytes = await ("commit" in target
-    ? buffer((await Changeset.ofCommit(git.objects, await git.commit(target.commit))).diff())
-    : withChange(git, target, ({ changeset }) => buffer(changeset.diff())));
+    ? (await Changeset.ofCommit(git.objects, await git.commit(target.commit))).diff()
+    : withChange(git, target, ({ changeset }) => changeset.diff()));
   return { bytes, delta_sha: sha256(bytes) };
 }
 

@@ -1,6 +1,7 @@
 /** Commits, trees and blobs, parsed from the raw objects of either adapter. */
 import { memoize, memoizeRecent } from "../cache";
 import { Refusal } from "../refusal";
+import { fromRaw } from "../text";
 import type { ReadObject } from "./port";
 
 export interface Commit {
@@ -25,35 +26,48 @@ export interface Objects {
   commit(id: string): Promise<Commit | undefined>;
   /** The tree's raw bytes, for `TreeCursor`. */
   tree(id: string): Promise<Buffer>;
+  /** The tree's entries by name. Trees that share a folder share its listing. */
+  listing(id: string): Promise<ReadonlyMap<string, Entry>>;
   /** Undefined when the blob is over the size limit. */
   blob(id: string): Promise<Buffer | undefined>;
 }
 
 /** Walking history reads each object twice, as one commit's old side and as an earlier one's new side. */
 const CACHE_BYTES = 16 * 1024 * 1024;
+const CACHE_ENTRIES = 50_000;
 
 export function parseObjects(read: ReadObject): Objects {
-  const content = memoizeRecent(
-    async (id) => {
-      const object = await read(id);
-      if (!object) throw new Refusal(`The repository lacks the object ${id}. Fetch it again, or run 'git fsck'.`);
-      return object.content;
-    },
-    CACHE_BYTES,
-    (bytes) => 256 + (bytes?.length ?? 0),
-  );
+  const content = async (id: string): Promise<Buffer | undefined> => {
+    const object = await read(id);
+    if (!object) throw new Refusal(`The repository lacks the object ${id}. Fetch it again, or run 'git fsck'.`);
+    return object.content;
+  };
+  const treeContent = async (id: string): Promise<Buffer> => {
+    const bytes = await content(id);
+    if (!bytes) throw damagedTree(id);
+    return bytes;
+  };
+  const weigh = (bytes: Buffer | undefined): number => 256 + (bytes?.length ?? 0);
+  const tree = memoizeRecent(treeContent, CACHE_BYTES / 4, weigh);
   return {
     commit: memoize(async (id: string) => {
       const object = await read(id);
       return object?.type === "commit" && object.content ? parseCommit(id, object.content) : undefined;
     }),
-    tree: async (id) => {
-      const bytes = await content(id);
-      if (!bytes) throw damagedTree(id);
-      return bytes;
-    },
-    blob: content,
+    tree,
+    listing: memoizeRecent(
+      async (id) => entriesOf(new TreeCursor(id, await tree(id))),
+      CACHE_ENTRIES,
+      (entries) => entries.size,
+    ),
+    blob: memoizeRecent(content, CACHE_BYTES, weigh),
   };
+}
+
+function entriesOf(cursor: TreeCursor): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  for (; cursor.record; cursor.next()) entries.set(fromRaw(cursor.rawName()), cursor.entry());
+  return entries;
 }
 
 export function parseCommit(id: string, content: Buffer): Commit {

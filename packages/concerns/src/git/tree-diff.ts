@@ -11,31 +11,40 @@ export interface TreeChange {
   readonly after: Entry | undefined;
 }
 
+const EMPTY = Buffer.alloc(0);
+
+/** A level of folders at a time, so that git is asked for all their trees together. */
 export async function diffTrees(objects: Objects, before: string, after: string): Promise<TreeChange[]> {
   const changes: TreeChange[] = [];
-  await collect(objects, { rawPath: "", before: asFolder(before), after: asFolder(after) }, changes);
+  let level: TreeChange[] = [{ rawPath: "", before: asFolder(before), after: asFolder(after) }];
+  while (level.length > 0) {
+    const folders = level;
+    const [old, current] = await Promise.all([
+      readTrees(objects, folders, "before"),
+      readTrees(objects, folders, "after"),
+    ]);
+    level = [];
+    for (const [index, folder] of folders.entries()) {
+      for (const change of differences(folder, old[index], current[index])) {
+        ((change.before ?? change.after)?.kind === "folder" ? level : changes).push(change);
+      }
+    }
+  }
   return changes.sort((a, b) => compareText(a.rawPath, b.rawPath) || (a.before ? -1 : 1));
+}
+
+function readTrees(objects: Objects, folders: TreeChange[], side: "before" | "after"): Promise<(Buffer | undefined)[]> {
+  return Promise.all(folders.map((folder) => folder[side] && objects.tree(folder[side].id)));
 }
 
 function asFolder(id: string): Entry {
   return { kind: "folder", mode: "040000", id };
 }
 
-async function collect(objects: Objects, folder: TreeChange, changes: TreeChange[]): Promise<void> {
-  const [old, current] = await Promise.all([open(objects, folder.before), open(objects, folder.after)]);
-  const folders: TreeChange[] = [];
-  for (const change of differences(old, current, folder.rawPath)) {
-    ((change.before ?? change.after)?.kind === "folder" ? folders : changes).push(change);
-  }
-  await Promise.all(folders.map((inner) => collect(objects, inner, changes)));
-}
-
-async function open(objects: Objects, folder: Entry | undefined): Promise<TreeCursor> {
-  return new TreeCursor(folder?.id ?? "", folder ? await objects.tree(folder.id) : Buffer.alloc(0));
-}
-
 /** Merges two sorted trees. A folder's path keeps its final slash, which is also how git sorts it. */
-function differences(old: TreeCursor, current: TreeCursor, prefix: string): TreeChange[] {
+function differences(folder: TreeChange, oldTree: Buffer = EMPTY, newTree: Buffer = EMPTY): TreeChange[] {
+  const old = new TreeCursor(folder.before?.id ?? "", oldTree);
+  const current = new TreeCursor(folder.after?.id ?? "", newTree);
   const found: TreeChange[] = [];
   while (old.record || current.record) {
     if (old.record === current.record) {
@@ -43,9 +52,11 @@ function differences(old: TreeCursor, current: TreeCursor, prefix: string): Tree
       current.next();
       continue;
     }
-    const [left, right] = [peek(old, prefix), peek(current, prefix)];
+    const left = peek(old, folder.rawPath);
+    const right = peek(current, folder.rawPath);
     const order = !left ? 1 : !right ? -1 : compareText(left.rawPath, right.rawPath);
-    const [before, after] = [order <= 0 ? left : undefined, order >= 0 ? right : undefined];
+    const before = order <= 0 ? left : undefined;
+    const after = order >= 0 ? right : undefined;
     found.push(...pair((before ?? after)?.rawPath ?? "", before?.entry, after?.entry));
     if (before) old.next();
     if (after) current.next();
@@ -55,7 +66,8 @@ function differences(old: TreeCursor, current: TreeCursor, prefix: string): Tree
 
 function peek(cursor: TreeCursor, prefix: string): { rawPath: string; entry: Entry } | undefined {
   if (!cursor.record) return undefined;
-  const [name, entry] = [cursor.rawName(), cursor.entry()];
+  const name = cursor.rawName();
+  const entry = cursor.entry();
   // Git never writes such a name, and it would put a file outside every glob.
   if (/^\.{0,2}$|\//.test(name)) throw new Refusal(`A tree holds the invalid name '${fromRaw(prefix + name)}'.`);
   return { rawPath: prefix + name + (entry.kind === "folder" ? "/" : ""), entry };

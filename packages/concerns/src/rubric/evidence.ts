@@ -1,7 +1,8 @@
 /** What a judge is shown of a change: a fire's matches, and the hunks that they are in. */
-import { formatHunks } from "../diff/canonical";
+import { formatHunk, type Hunk, hunksOf } from "../diff/canonical";
 import type { Changeset } from "../diff/changeset";
 import type { ChangedFile } from "../diff/file";
+import type { Edit } from "../diff/lines";
 import type { Fire } from "../gate/check";
 import { Refusal } from "../refusal";
 import { fromRaw } from "../text";
@@ -41,23 +42,17 @@ async function describeFile(file: ChangedFile, matches: readonly Match[]): Promi
   const found = matches.map(({ kind, line, text }) => `Match (${kind}${line ? `, line ${line}` : ""}): ${text}\n`);
   // Unlike the canonical diff, this has the lines of a text file that gained a NUL byte.
   const { diff } = await file.compare();
-  const hunks = diff ? matchedHunks(formatHunks(diff), matches) : "(Its content is binary, or too large to show.)\n";
+  const shown = diff && matchedHunks(hunksOf(diff), matches);
+  const hunks = shown?.map(formatHunk).join("") ?? "(Its content is binary, or too large to show.)\n";
   return `File ${JSON.stringify(file.path)}, ${what}\n${found.join("")}${fromRaw(hunks)}`;
 }
 
 /** All of them, unless every match is a changed line: a whole file, or a piece of code, may span several. */
-function matchedHunks(text: string, matches: readonly Match[]): string {
-  if (matches.some(({ kind }) => kind !== "added" && kind !== "removed")) return text;
+function matchedHunks(hunks: Hunk[], matches: readonly Match[]): Hunk[] {
+  if (matches.some(({ kind }) => kind !== "added" && kind !== "removed")) return hunks;
   const lines = new Set(matches.map(({ kind, line }) => `${kind} ${line}`));
-  return text
-    .split(/(?<=\n)(?=@@ )/)
-    .filter((hunk) => linesOf(hunk).some((line) => lines.has(line)))
-    .join("");
-}
-
-function linesOf(hunk: string): string[] {
-  const [, oldStart, oldLength, newStart, newLength] = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(hunk) ?? [];
-  const span = (kind: string, start = "0", length = "1"): string[] =>
-    Array.from({ length: Number(length) }, (_, index) => `${kind} ${Number(start) + index}`);
-  return [...span("removed", oldStart, oldLength), ...span("added", newStart, newLength)];
+  const isMatched = ({ beforeStart, removed, afterStart, added }: Edit): boolean =>
+    removed.some((_, index) => lines.has(`removed ${beforeStart + index + 1}`)) ||
+    added.some((_, index) => lines.has(`added ${afterStart + index + 1}`));
+  return hunks.filter((edits) => edits.some(isMatched));
 }

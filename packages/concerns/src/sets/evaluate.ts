@@ -6,7 +6,7 @@ import type { Concern } from "../files/concern";
 import { openWorkspace, type Workspace } from "../files/workspace";
 import type { Repository } from "../git/repository";
 import { Refusal } from "../refusal";
-import { Evaluator } from "../triggers/evaluate";
+import { evaluateOrRefuse } from "../triggers/evaluate";
 import type { Match } from "../triggers/match";
 import { type SetName, setPath } from "./file";
 import { resolveSet, type SetEntry } from "./resolve";
@@ -83,13 +83,14 @@ function evaluateEntries(
   return mapCommits(entries, options, async ({ commit, concerns: ids, note, delta }) => {
     const changeset = await Changeset.ofCommit(git.objects, commit);
     const supplied = delta ?? (ids.some((id) => withDelta.has(id)) ? { schemaVersion: 1, changes: [] } : undefined);
-    const evaluator = new Evaluator(changeset, { source: options.deltaSource, supplied, advice });
-    const results = new Map<string, CommitResult>();
-    for (const concern of concerns.filter(({ id }) => ids.includes(id))) {
-      const { matches } = await evaluator.evaluate(concern);
-      results.set(concern.id, { commit: commit.id, subject: commit.subject, note, matches });
-    }
-    return results;
+    const named = concerns.filter(({ id }) => ids.includes(id));
+    const results = await evaluateOrRefuse(changeset, named, { source: options.deltaSource, supplied, advice });
+    return new Map(
+      results.map(({ concern, matches }) => [
+        concern.id,
+        { commit: commit.id, subject: commit.subject, note, matches },
+      ]),
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 /** A trigger as it is written in `when`, and compiled: globs to matchers and expressions to RE2. */
 import picomatch from "picomatch";
-import { RE2JS, RE2JSException } from "re2js";
 import type { ChangeKind } from "../diff/file";
+import { compileExpression } from "./expression";
 
 type OneOrMany<T> = T | readonly T[];
 type TextKey = "paths" | "exclude" | "added" | "removed" | "code" | "structure" | "unless_changed";
@@ -69,16 +69,6 @@ function compileGlob(glob: string): Predicate | string {
     return (path) => path === glob || expression.test(path);
   } catch (error) {
     return `is not a glob: ${error instanceof Error ? error.message : error}`;
-  }
-}
-
-function compileExpression(pattern: string): Predicate | string {
-  try {
-    const expression = RE2JS.compile(pattern);
-    return (line) => expression.test(line);
-  } catch (error) {
-    if (!(error instanceof RE2JSException)) throw error;
-    return `is not an RE2 expression, which has no lookaround or backreferences (${error.message})`;
   }
 }
 

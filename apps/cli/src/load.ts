@@ -10,10 +10,16 @@ export function isFolder(path: string): boolean {
 }
 
 /** A file is itself and a folder is all its programs. No path is the project's entry, else all programs here. */
-export function entriesAt(path: string | undefined): string[] {
-  if (path !== undefined) return isFolder(path) ? findPrograms(path, disk) : [path];
+export function entriesAt(paths: readonly string[]): string[] {
+  if (paths.length > 0) return filesAt(paths, findPrograms);
   const entry = findEntry(".", disk);
   return entry === undefined ? findPrograms(".", disk) : [entry];
+}
+
+/** The files among the paths and those found in the folders, each once however it was spelt. */
+export function filesAt(paths: readonly string[], find: (folder: string, files: typeof disk) => string[]): string[] {
+  const found = paths.flatMap((path) => (isFolder(path) ? find(path, disk) : [path]));
+  return [...new Map(found.map((path) => [disk.identify(path), path])).values()];
 }
 
 /** For commands that work on exactly one program. */
@@ -21,13 +27,21 @@ export function soleEntryAt(path = "."): string {
   if (!isFolder(path)) return path;
   const declared = findEntry(path, disk);
   const [entry, ...others] = declared === undefined ? findPrograms(path, disk) : [declared];
-  if (entry === undefined) throw noProgramAt(path);
+  if (entry === undefined) throw noProgramAt([path]);
   if (others.length === 0) return entry;
   throw new Refusal(`there are ${others.length + 1} programs in \`${path}\`. Name one, such as \`${entry}\`.`);
 }
 
-export function noProgramAt(path = "."): Refusal {
-  return new Refusal(`there is no .cell file in \`${path}\`. Name one, or start a project with \`soma init\`.`);
+export function noProgramAt(paths: readonly string[]): Refusal {
+  return new Refusal(`there is no .cell file in ${named(paths)}. Name one, or start a project with \`soma init\`.`);
+}
+
+export function orHere(paths: readonly string[]): readonly string[] {
+  return paths.length > 0 ? paths : ["."];
+}
+
+export function named(paths: readonly string[]): string {
+  return `\`${orHere(paths).join("` or `")}\``;
 }
 
 export function checkEntry(entry: string): Checked {

@@ -33,36 +33,36 @@ soma
 soma
   .command("check")
   .description("report every error and warning in a program")
-  .argument("[path]", "a .cell file or a folder (default: this project)")
+  .argument("[paths...]", ".cell files or folders (default: this project)")
   .option("--json", "print the diagnostics as JSON")
   .addHelpText("after", examples("soma check", "soma check app.cell --json"))
-  .action(async (path, options) => {
-    process.exitCode = (await import("./commands/check")).check(path, options);
+  .action(async (paths, options) => {
+    process.exitCode = (await import("./commands/check")).check(paths, options);
   });
 
 soma
   .command("verify")
   .description("prove a program's lifecycles, invariants and rules")
-  .argument("[path]", "a .cell file or a folder (default: this project)")
+  .argument("[paths...]", ".cell files or folders (default: this project)")
   .option("--strict", "fail on what is unproven, too")
   .option("--json", "print the findings as JSON")
   .option("--verbose", "list every proven finding, and whole counterexamples")
   .option("--no-solver", "never load the solver, and accept `prove` rules as unproven")
   .addHelpText("after", examples("soma verify", "soma verify app.cell --strict", "soma verify services --json"))
-  .action(async (path, options) => {
-    process.exitCode = await (await import("./commands/verify")).verify(path, options);
+  .action(async (paths, options) => {
+    process.exitCode = await (await import("./commands/verify")).verify(paths, options);
   });
 
 soma
   .command("test")
   .description("run test cells, on empty in-memory storage")
-  .argument("[path]", "a .cell file or a folder", ".")
+  .argument("[paths...]", ".cell files or folders (default: this folder)")
   .option("--json", "print one record for each rule")
   .option("--verbose", "list the rules that pass, too")
   .option("--live", "let HTTP and model calls that no mock scripts leave the process")
   .addHelpText("after", examples("soma test", "soma test app.cell --json"))
-  .action(async (path, options) => {
-    process.exitCode = await (await import("./commands/test")).test(path, options);
+  .action(async (paths, options) => {
+    process.exitCode = await (await import("./commands/test")).test(paths, options);
   });
 
 soma

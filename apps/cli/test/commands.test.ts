@@ -48,6 +48,27 @@ describe("check", () => {
   });
 });
 
+describe("several paths", () => {
+  const program = (name: string, holds: boolean) => `cell ${name} { } cell test T { rules { assert ${holds} } }`;
+  const files = {
+    "a.cell": program("A", true),
+    "more/b.cell": program("B", false),
+    "c.cell": "cell C { on f() { x } }",
+  };
+
+  test.each([
+    ["check", "CHECK OK — 2 programs"],
+    ["test", "TEST FAILED — 1 failed, 1 passed"],
+    ["verify", "VERIFY OK"],
+  ])("%s takes each program once, and no other", (command, verdict) => {
+    expect(soma(folder(files), [command, "a.cell", "more", "./more/b.cell"]).stdout).toContain(`${verdict}\n`);
+  });
+
+  test.each(["check", "test", "verify"])("%s fails for the last of them", (command) => {
+    expect(soma(folder(files), [command, "a.cell", "c.cell"]).status).toBe(1);
+  });
+});
+
 describe("test", () => {
   const files = {
     "app.cell": `use lib
@@ -104,7 +125,7 @@ test("explain lists the codes, and shows one on its example", () => {
 test.each([
   [["chek"], 2, "Did you mean check?"],
   [["check", "--jsno"], 2, "unknown option '--jsno'"],
-  [["check", "a.cell", "b.cell"], 2, "too many arguments"],
+  [["graph", "a.cell", "b.cell"], 2, "too many arguments"],
   [["run", "a.cell", "--frsh"], 2, "unknown option '--frsh'"],
   [["explain", "ternery"], 2, "Did you mean `ternary`?"],
   [["check", "gone.cell"], 1, "file-not-found"],

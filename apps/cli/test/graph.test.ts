@@ -46,6 +46,7 @@ test.each([
   [STOCK, ["--counterexample", "livenes"], 2, "Did you mean `liveness`?"],
   [STOCK, ["--format", "png"], 2, "mermaid, dot, svg"],
   [STOCK, ["-o", "app.cell"], 2, "the name of a source file"],
+  [STOCK, ["-o", "stock.png"], 2, "soma graph --format dot | dot -Tpng"],
   [STOCK, ["-o", "missing/out.svg"], 1, "cannot write `missing/out.svg`"],
   ["cell App {}", [], 1, "no state machine"],
   ["cell App { state flow { a -> } }", [], 1, "has 1 error"],

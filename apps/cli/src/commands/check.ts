@@ -1,12 +1,12 @@
-/** `soma check`: the errors and warnings of all the programs at a path. */
+/** `soma check`: the errors and warnings of all the programs at some paths. */
 import { diagnosticToJson } from "@soma/lang";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, entriesAt, errorsIn, noProgramAt, printDiagnostics, withoutRepeats } from "../load";
 import { counted, outputColours, print, printJson } from "../output";
 
-export function check(path: string | undefined, options: { json?: boolean }): ExitCode {
-  const entries = entriesAt(path);
-  if (entries.length === 0) throw noProgramAt(path);
+export function check(paths: readonly string[], options: { json?: boolean }): ExitCode {
+  const entries = entriesAt(paths);
+  if (entries.length === 0) throw noProgramAt(paths);
   const diagnostics = withoutRepeats(entries.flatMap((entry) => checkEntry(entry).diagnostics));
   const errors = errorsIn(diagnostics).length;
   if (options.json) {

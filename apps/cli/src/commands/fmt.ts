@@ -4,7 +4,7 @@ import { type Diagnostic, diagnosticToJson, findCellFiles, printable } from "@so
 import { format } from "@soma/lang/format";
 import { writeFileSync } from "atomically";
 import { Exit, type ExitCode } from "../exit";
-import { disk, isFolder, noProgramAt, printDiagnostics } from "../load";
+import { disk, filesAt, noProgramAt, orHere, printDiagnostics } from "../load";
 import { counted, outputColours, print, printJson, Refusal } from "../output";
 
 interface Options {
@@ -13,8 +13,8 @@ interface Options {
 }
 
 export function fmt(paths: readonly string[], { check = false, json = false }: Options): ExitCode {
-  const found = (paths.length > 0 ? paths : ["."]).flatMap(filesAt);
-  const files = [...new Map(found.map((path) => [disk.identify(path), path])).values()];
+  const files = filesAt(orHere(paths), findCellFiles);
+  if (files.length === 0) throw noProgramAt(paths);
   const changed: string[] = [];
   const refused: (readonly Diagnostic[])[] = [];
   for (const path of files) {
@@ -33,13 +33,6 @@ export function fmt(paths: readonly string[], { check = false, json = false }: O
     print(summary(ok, files.length, `${changed.length} ${check ? "to format" : "changed"}`, refused.length));
   }
   return ok ? Exit.passed : Exit.failed;
-}
-
-function filesAt(path: string): string[] {
-  if (!isFolder(path)) return [path];
-  const files = findCellFiles(path, disk);
-  if (files.length === 0) throw noProgramAt(path);
-  return files;
 }
 
 /** By renaming, which keeps the file's mode and a link to it. Renaming would also replace a read-only file. */

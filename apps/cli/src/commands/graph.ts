@@ -23,19 +23,28 @@ const FORMATS_BY_EXTENSION: ReadonlyMap<string, DiagramFormat> = new Map([
   [".gv", "dot"],
 ]);
 
+const DRAWN_BY_GRAPHVIZ = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"];
+
 export async function graph(path: string | undefined, options: Options): Promise<ExitCode> {
   const { cell, output, counterexample } = options;
   const program = loadValid(soleEntryAt(path));
   const machines = machinesOf(program, cell);
   const breach = counterexample === undefined ? undefined : await findBreach(program, machines, counterexample);
   const machine = onlyOne(machines.filter(({ cell }) => !breach || cell.name === breach.cell));
-  const format = options.format ?? FORMATS_BY_EXTENSION.get(extname(output ?? "").toLowerCase()) ?? "mermaid";
+  const format = options.format ?? formatOf(output ?? "");
   const diagram = draw(machine, format, breach);
   if (output === undefined) print(diagram.trimEnd());
   else save(output, diagram);
   if (breach) printAside(`Highlighted for ${breach.property}: ${breach.message}`);
   else if (counterexample) printAside("There is no counterexample to highlight.");
   return Exit.passed;
+}
+
+function formatOf(output: string): DiagramFormat {
+  const extension = extname(output).toLowerCase();
+  if (!DRAWN_BY_GRAPHVIZ.includes(extension)) return FORMATS_BY_EXTENSION.get(extension) ?? "mermaid";
+  const command = `soma graph --format dot | dot -T${extension.slice(1)}`;
+  throw new Refusal(`a ${extension} file needs Graphviz: \`${command}\`. Or write an .svg file.`, Exit.refused);
 }
 
 async function findBreach(

@@ -1,8 +1,8 @@
-/** `soma test`: runs the test cells at a path, and reports each rule that fails. */
+/** `soma test`: runs the test cells at some paths, and reports each rule that fails. */
 import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Program, printable } from "@soma/lang";
 import { type RuleResult, runTests } from "@soma/runtime";
 import { Exit, type ExitCode } from "../exit";
-import { checkEntry, disk, errorsIn, isFolder, printDiagnostics, withoutRepeats } from "../load";
+import { checkEntry, errorsIn, filesAt, named, orHere, printDiagnostics, withoutRepeats } from "../load";
 import { counted, outputColours, placeOf, print, printJson, Refusal } from "../output";
 import { hostFor, modelsFor } from "../runtime-options";
 
@@ -12,10 +12,10 @@ interface TestFlags {
   verbose?: boolean;
 }
 
-export async function test(path: string, flags: TestFlags): Promise<ExitCode> {
-  const { programs, errors } = programsToTest(path);
+export async function test(paths: readonly string[], flags: TestFlags): Promise<ExitCode> {
+  const { programs, errors } = programsToTest(orHere(paths));
   if (errors.length === 0 && programs.length === 0) {
-    throw new Refusal(`there is no test cell in \`${path}\`. Add one: cell test Name { rules { assert … } }`);
+    throw new Refusal(`there is no test cell in ${named(paths)}. Add one: cell test Name { rules { assert … } }`);
   }
   const host = hostFor({ json: flags.json, mayAsk: false });
   const results: RuleResult[] = [];
@@ -42,9 +42,9 @@ export async function test(path: string, flags: TestFlags): Promise<ExitCode> {
 }
 
 /** In a folder, a file that is only a part of some program need not check on its own, unless it has tests. */
-function programsToTest(path: string): { programs: Program[]; errors: Diagnostic[] } {
-  const entries = new Set(isFolder(path) ? findPrograms(path, disk) : [path]);
-  const checked = (isFolder(path) ? findCellFiles(path, disk) : [path])
+function programsToTest(paths: readonly string[]): { programs: Program[]; errors: Diagnostic[] } {
+  const entries = new Set(filesAt(paths, findPrograms));
+  const checked = filesAt(paths, findCellFiles)
     .map((file) => ({ file, ...checkEntry(file) }))
     .filter(({ file, program }) => entries.has(file) || hasTests(program));
   return {

@@ -1,9 +1,9 @@
-/** `soma verify`: one report for all the programs at a path. */
+/** `soma verify`: one report for all the programs at some paths. */
 import { dirname, normalize } from "node:path";
 import { type Diagnostic, diagnosticToJson, findProjectFiles } from "@soma/lang";
 import { mergeReports, type Report, renderReport, type VerifyOptions, verify as verifyProgram } from "@soma/verify";
 import { Exit, type ExitCode } from "../exit";
-import { checkEntry, disk, entriesAt, errorsIn, isFolder, printDiagnostics } from "../load";
+import { checkEntry, disk, entriesAt, errorsIn, isFolder, orHere, printDiagnostics } from "../load";
 import { counted, outputColours, print, printAside, printJson, statusLine } from "../output";
 import { lazyZ3, replay } from "../proving";
 import { siblingLoader } from "../siblings";
@@ -15,10 +15,12 @@ interface Options {
   readonly solver: boolean;
 }
 
-export async function verify(path: string | undefined, options: Options): Promise<ExitCode> {
-  const entries = entriesAt(path);
+export async function verify(paths: readonly string[], options: Options): Promise<ExitCode> {
+  const entries = entriesAt(paths);
   if (entries.length === 0) return notEvaluated(options);
-  if (!entries.some((entry) => dirname(entry) === normalize(path ?? "."))) warnOfIdleManifest(path ?? ".");
+  for (const path of orHere(paths)) {
+    if (!entries.some((entry) => dirname(entry) === normalize(path))) warnOfIdleManifest(path);
+  }
   const progress = statusLine();
   const report = await verifyAll(entries, {
     strict: options.strict,

@@ -71,6 +71,7 @@ function asRequest({ syntax }: Handler, args: List, given: number): List {
 
 /** An escaped slash, and escapes that are not UTF-8, stay as written. */
 export function decodePath(path: string): string {
+  if (!path.includes("%")) return path;
   return path.replace(/(?:%(?!2f)[\da-f]{2})+/gi, (escapes) => {
     try {
       return decodeURIComponent(escapes);

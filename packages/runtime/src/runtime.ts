@@ -9,6 +9,7 @@ import type { Subscriber } from "./engine/events";
 import type { Job } from "./engine/invocation";
 import { invokeOnce, type RepeatableJob } from "./engine/once";
 import { StorageCheck } from "./engine/storage-check";
+import { UnderWay } from "./engine/under-way";
 import type { SomaError } from "./errors";
 import { findHandler, noSuchHandler } from "./handlers";
 import type { HordeSummary } from "./hordes/hordes";
@@ -101,7 +102,7 @@ export function assertValid(program: Program): void {
 }
 
 class OpenRuntime implements HostedRuntime {
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new UnderWay();
   readonly #storageCheck: StorageCheck;
   #isClosed = false;
 
@@ -171,7 +172,7 @@ class OpenRuntime implements HostedRuntime {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.allSettled(this.#underWay);
+    await this.#underWay.ended();
     await this.#storageCheck.trial;
     await this.engine.hordes.foreman.close();
     this.engine.transaction.durable.close();
@@ -193,14 +194,7 @@ class OpenRuntime implements HostedRuntime {
     }
   }
 
-  async #track<Result>(start: () => Promise<Result>): Promise<Result> {
-    if (this.#isClosed) throw new Error("the runtime is closed");
-    const result = start();
-    this.#underWay.add(result);
-    try {
-      return await result;
-    } finally {
-      this.#underWay.delete(result);
-    }
+  #track<Result>(start: () => Promise<Result>): Promise<Result> {
+    return this.#isClosed ? Promise.reject(new Error("the runtime is closed")) : this.#underWay.add(start());
   }
 }

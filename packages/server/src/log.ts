@@ -38,7 +38,7 @@ export function describeError({ kind, message, at }: LoggedError): string {
 
 /** Clients choose much of this text, and must not be able to forge a line or fill the disk. */
 export function oneLine(text: string): string {
-  return printable(cut(text));
+  return /[^ -~]/.test(text) ? printable(cut(text)) : cut(text);
 }
 
 function cut(text: string): string {

@@ -13,7 +13,8 @@ export class Counters {
   }
 
   forget(): void {
-    this.#drawn.clear();
+    // Clearing allocates, even if there is nothing to clear.
+    if (this.#drawn.size > 0) this.#drawn.clear();
   }
 
   save(): void {

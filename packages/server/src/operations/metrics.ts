@@ -10,7 +10,8 @@ const SECONDS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5
 
 export function metricsOf(service: Service, data: InstanceView | undefined): Registry {
   const registry = new Registry();
-  measureRequests(registry, service);
+  countRequests(registry, service);
+  timeRequests(registry, service);
   sample(registry, "soma_invocations_waiting", "Invocations that wait for the lock.", () => service.runtime.waiting);
   sample(registry, "soma_leader", "1 if this server runs the ticks.", () => Number(service.tickLeadership.leads));
   if (data) countInstances(registry, service.program.machines, data);
@@ -19,13 +20,28 @@ export function metricsOf(service: Service, data: InstanceView | undefined): Reg
   return registry;
 }
 
-function measureRequests(registry: Registry, service: Service): void {
-  const requests = new Counter({
+/** They are handed over at each scrape, since prom-client would spell the labels out for each request. */
+function countRequests(registry: Registry, service: Service): void {
+  const sinceScrape = new Map<string, Map<number, number>>();
+  service.observe(({ handler = "", status }) => {
+    const byStatus = sinceScrape.get(handler) ?? new Map<number, number>();
+    sinceScrape.set(handler, byStatus.set(status, (byStatus.get(status) ?? 0) + 1));
+  });
+  new Counter({
     name: "soma_http_requests_total",
     help: "Requests answered. The handler is empty for one that reached none.",
     labelNames: ["handler", "status"],
     registers: [registry],
+    collect(): void {
+      for (const [handler, byStatus] of sinceScrape) {
+        for (const [status, count] of byStatus) this.inc({ handler, status }, count);
+      }
+      sinceScrape.clear();
+    },
   });
+}
+
+function timeRequests(registry: Registry, service: Service): void {
   const durations = new Histogram({
     name: "soma_http_request_duration_seconds",
     help: "Time from a request's arrival to its answer, waiting and the commit included.",
@@ -33,10 +49,7 @@ function measureRequests(registry: Registry, service: Service): void {
     buckets: SECONDS,
     registers: [registry],
   });
-  service.observe(({ handler = "", status, milliseconds }) => {
-    requests.inc({ handler, status });
-    durations.observe({ handler }, milliseconds / 1000);
-  });
+  service.observe(({ handler = "", milliseconds }) => durations.observe({ handler }, milliseconds / 1000));
 }
 
 function countInstances(registry: Registry, machines: readonly Machine[], data: InstanceView): void {

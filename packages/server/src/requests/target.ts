@@ -1,6 +1,7 @@
 /** The parts of a request's target, such as `/orders/7?full=true`. */
 import { decodePath } from "@soma/runtime/hosting";
 
+const NO_QUERY: ReadonlyMap<string, string> = new Map();
 const SCHEME_AND_HOST = /^https?:\/\/[^/?]*/i;
 
 /** Still percent-encoded, and without the first `prefixDepth` segments. */
@@ -16,9 +17,9 @@ export function pathOf(target: string, prefixDepth: number): string {
 }
 
 /** Of a repeated key, the last value is kept. */
-export function queryOf(target: string): Map<string, string> {
+export function queryOf(target: string): ReadonlyMap<string, string> {
   const start = target.indexOf("?");
-  return start < 0 ? new Map() : new Map(new URLSearchParams(target.slice(start)));
+  return start < 0 ? NO_QUERY : new Map(new URLSearchParams(target.slice(start)));
 }
 
 /** Each is decoded on its own, so `%2F` puts a slash into one. A slash at the end adds none. */

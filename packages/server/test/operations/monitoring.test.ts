@@ -9,6 +9,7 @@ import { servedShop, shop } from "./support";
 test("metrics count requests by handler and status, and instances by state", async () => {
   const [{ get, go }, other] = [await servedShop(), await servedShop()];
   for (const id of ["a", "b", "b"]) await go(id, "review");
+  await get("/__soma/metrics");
   await go("a", "paid");
   await get("/no/such/path");
   const { text, headers } = await get("/__soma/metrics");

@@ -28,6 +28,8 @@ export type Driver = typeof Sqlite;
 
 export class Connection {
   readonly #statements = new Map<string, Statement>();
+  /** Those that give only their first column. */
+  readonly #plucking = new Map<string, Statement>();
 
   constructor(readonly database: Database) {}
 
@@ -37,15 +39,11 @@ export class Connection {
 
   /** The first column of the first row. */
   value<Column>(sql: string, ...parameters: unknown[]): Column | undefined {
-    return this.#prepared(sql)
-      .pluck()
-      .get(...parameters) as Column | undefined;
+    return this.#plucked(sql).get(...parameters) as Column | undefined;
   }
 
   column<Column>(sql: string, ...parameters: unknown[]): Column[] {
-    return this.#prepared(sql)
-      .pluck()
-      .all(...parameters) as Column[];
+    return this.#plucked(sql).all(...parameters) as Column[];
   }
 
   rows<Row extends unknown[]>(sql: string, ...parameters: unknown[]): Row[] {
@@ -64,10 +62,17 @@ export class Connection {
   }
 
   #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return this.#statements.get(sql) ?? keep(this.#statements, sql, this.database.prepare(sql));
   }
+
+  #plucked(sql: string): Statement {
+    return this.#plucking.get(sql) ?? keep(this.#plucking, sql, this.database.prepare(sql).pluck());
+  }
+}
+
+function keep(statements: Map<string, Statement>, sql: string, statement: Statement): Statement {
+  statements.set(sql, statement);
+  return statement;
 }
 
 /** Loaded on first use: a program that stores nothing needs no native addon. */

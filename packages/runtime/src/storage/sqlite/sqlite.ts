@@ -29,6 +29,8 @@ export class SqliteStorage implements Storage {
   #driver: Driver | undefined;
   #turnstile: Turnstile | undefined;
   #files: OpenFiles | undefined;
+  /** Every write is made in a savepoint. */
+  #mayHaveWritten = false;
 
   constructor(
     private readonly directory: string,
@@ -45,12 +47,13 @@ export class SqliteStorage implements Storage {
     this.opened ??= await connect(databaseFile(this.directory), this.patience);
     this.#turnstile ??= new Turnstile(this.#driver, turnLockFile(this.directory));
     this.#files?.assertInPlace();
+    this.#mayHaveWritten = false;
     await this.#turnstile.pass(() => this.#connection.run("BEGIN IMMEDIATE"), this.patience);
   }
 
   commit(): void {
     this.#files ??= new OpenFiles(databaseFile(this.directory));
-    this.#files.assertInPlace();
+    if (this.#mayHaveWritten) this.#files.assertInPlace();
     this.#connection.run("COMMIT");
   }
 
@@ -59,6 +62,7 @@ export class SqliteStorage implements Storage {
   }
 
   savepoint(level: number): void {
+    this.#mayHaveWritten = true;
     this.#connection.run(`SAVEPOINT level${level}`);
   }
 

@@ -29,8 +29,9 @@ const WATCHERS = [{ globPattern: "**/*.cell" }, { globPattern: "**/soma.toml" }]
 export function serveEditor(connection: lsp.Connection, { files, version, solver, replay }: ServerOptions): void {
   const documents = new lsp.TextDocuments(TextDocument);
   let client: lsp.ClientCapabilities = {};
-  const workspace = new Workspace(new Buffers(files), solver ? { solver: remembering(solver), replay } : undefined);
-  const publisher = new Publisher(connection, workspace, () => client);
+  const provers = solver ? { solver: remembering(solver), replay } : undefined;
+  const workspace = new Workspace(new Buffers(files), provers, () => publisher.restart());
+  const publisher: Publisher = new Publisher(connection, workspace, () => client);
 
   function filesChanged(): void {
     workspace.buffers.track(documents.all());

@@ -81,6 +81,23 @@ test("a change on disk is seen when it is reported, and otherwise at the next ed
   expect(await editor.problems("app.cell")).toEqual([]);
 });
 
+test("a change on disk that a request comes upon is published too", async () => {
+  const editor = await startEditor(SHOP);
+  await editor.open("app.cell");
+  expect(await editor.problems("app.cell")).toEqual([]);
+  writeFileSync(join(editor.root, "lib/stock.cell"), "cell Stock {}");
+  editor.published.clear();
+  await editor.hover("app.cell", "‸worth");
+  expect(await editor.problems("app.cell")).toEqual(["undefined-function: worth"]);
+});
+
+test("a program's properties are verified even if a file in another folder imports it", async () => {
+  const manifest = '[verify.before.shipped]\nrequires = ["paid"]\n';
+  const editor = await startEditor({ "app.cell": ORDERS, "soma.toml": manifest, "tests/all.cell": 'use "../app"' });
+  await editor.open("app.cell");
+  expect(await editor.problems("app.cell")).toEqual(["precedence: open -> shipped"]);
+});
+
 test("an unsaved soma.toml is verified, and a counterexample leads along its edges", async () => {
   const editor = await startEditor({ "app.cell": ORDERS });
   await editor.open("app.cell");

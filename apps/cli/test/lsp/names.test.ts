@@ -159,10 +159,10 @@ test("a string that only spells a state is asked about, or else left and pointed
 test("a rename that would change a meaning is refused", async () => {
   const editor = await shop();
   const refusals = [
-    ["let ‸stage", "id", "in use"],
-    ["let ‸stage", "shipped", "in use"],
-    ["on ‸ship", "take", "in use"],
-    ["-> ‸paid", "open", "in use"],
+    ["let ‸stage", "id", "other use"],
+    ["let ‸stage", "shipped", "other use"],
+    ["on ‸ship", "take", "other use"],
+    ["-> ‸paid", "open", "other use"],
     ["on ‸ship", "pay", "an error"],
     ["let ‸stage", "while", "reserved"],
     ["let ‸stage", "a b", "ASCII"],
@@ -174,6 +174,46 @@ test("a rename that would change a meaning is refused", async () => {
   }
   await editor.type("app.cell", "totals[id]", "totals[");
   await expect(rename(editor, "let ‸stage", "step")).rejects.toThrow("Fix the errors first");
+});
+
+test("so is one to or from a name that means something by its spelling", async () => {
+  const app = `cell type Note { variants { Note { text: String } } }
+    cell Desk {
+      state s { a -> b { guard { who == "x" } } }
+      on request(method: String, path: String, body: String) { close(path, body) }
+      on close(id: String, who: String) { transition(id, "b") }
+      on paid(note: Note) { 1 }
+      on reset() { 1 }
+    }`;
+  const editor = await shop(undefined, { "app.cell": app, "soma.toml": '[bus]\naccept = ["paid"]' });
+  const refusals = [
+    ["on ‸request", "route", "by name"],
+    ["on ‸reset", "init", "by name"],
+    ["on ‸paid", "settled", "accept"],
+    ["‸who: String", "_id", "of its own"],
+    ["type ‸Note", "Map", "of its own"],
+  ] as const;
+  for (const [marked, newName, reason] of refusals) {
+    await expect(rename(editor, marked, newName), newName).rejects.toThrow(new RegExp(reason));
+  }
+});
+
+test("rename follows a variant to its state and a tool into `list`, and leaves a field alone", async () => {
+  const app = `cell type Stage { variants { Open Shut } }
+    cell agent Door {
+      face { tool peek() }
+      state s { Open -> Shut }
+      on peek() { 1 }
+      on close(m: Map) {
+        let next = Shut
+        m.Shut = think("?", map("tools_allowed", list("peek")))
+        transition(m.Shut, next)
+      }
+    }`;
+  const capabilities = { workspace: { workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} } } };
+  const editor = await shop(capabilities, { "app.cell": app });
+  expect(await rename(editor, "= ‸Shut", "Closed")).toEqual({ "app.cell": app.replace(/ Shut/g, " Closed") });
+  expect(await rename(editor, "on ‸peek", "look")).toEqual({ "app.cell": app.replace(/peek/g, "look") });
 });
 
 test("every name that an example declares can be renamed, and back", async () => {

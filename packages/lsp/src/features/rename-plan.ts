@@ -2,9 +2,7 @@
  * What a rename must change. A name that means several things ties them together: an `emit` its listeners, a guard
  * its callers' variables, a state in `soma.toml` the machines that have it. All of them are renamed, or none.
  */
-import { type Files, locate, type Span, textOf } from "@soma/lang";
-import { basename } from "pathe";
-import * as lsp from "vscode-languageserver";
+import { type Files, type Span, textOf } from "@soma/lang";
 import { distinct } from "../collections";
 import { identityOf } from "../names";
 import { declarationOf } from "../names/meaning";
@@ -13,6 +11,7 @@ import { Analysis } from "../workspace/analysis";
 import { type Cursor, mentionsAt } from "../workspace/cursor";
 import { spanKeys } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
+import { placeOf, refusal, refuseChangeOfMeaning, refuseErrors, refuseSpecialName } from "./rename-checks";
 
 export interface Edit {
   readonly span: Span;
@@ -28,10 +27,6 @@ export interface Plan {
 
 /** A program can keep these in a String. */
 const NAMED_IN_STRINGS: ReadonlySet<string> = new Set(["state", "variant", "handler", "cell"]);
-
-export function refusal(message: string): lsp.ResponseError {
-  return new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, message);
-}
 
 export function renameableAt(cursor: Cursor): Mention {
   const mentions = mentionsAt(cursor);
@@ -49,6 +44,7 @@ export function planRename(cursor: Cursor, newName: string, workspace: Workspace
   for (const analysis of analyses) refuseErrors(analysis, "Fix the errors first, or a use could be missed");
   const shared = tied.find(({ meaning }) => !declarationOf(meaning));
   if (shared) throw refusal(`At ${placeOf(shared.span)}, \`${name}\` may also mean the one that is part of Soma.`);
+  for (const each of [name, newName]) refuseSpecialName(each, first.meaning, analyses);
 
   const shorthands = new Set(analyses.flatMap(({ mentions }) => mentions.shorthands.map(keyOf)));
   const spans = distinct(
@@ -57,13 +53,7 @@ export function planRename(cursor: Cursor, newName: string, workspace: Workspace
   );
   const edits = spans.map((span) => ({ span, text: shorthands.has(keyOf(span)) ? `${name}: ${newName}` : newName }));
   const edited = withEdits(edits, workspace.buffers);
-  for (const before of analyses) {
-    const after = new Analysis(before.entry, edited);
-    refuseErrors(after, `With the name \`${newName}\` the program would have an error`);
-    if (resolutionOf(before) !== resolutionOf(after)) {
-      throw refusal(`\`${newName}\` is in use there already, so some name would come to mean something else.`);
-    }
-  }
+  for (const before of analyses) refuseChangeOfMeaning(before, new Analysis(before.entry, edited), newName);
   const strings = NAMED_IN_STRINGS.has(first.meaning.kind) ? analyses.flatMap((it) => unclaimedStrings(name, it)) : [];
   return { name, edits, doubtful: distinct(strings, keyOf).map((span) => ({ span, text: newName })) };
 }
@@ -95,16 +85,6 @@ function tiedTo(first: Mention, namesakes: readonly Mention[], keyOf: (span: Spa
   }
 }
 
-function refuseErrors({ diagnostics }: Analysis, reason: string): void {
-  const error = diagnostics.find(({ severity }) => severity === "error");
-  if (error) throw refusal(`${reason}: ${error.message}, at ${placeOf(error.span)}.`);
-}
-
-export function placeOf(span: Span): string {
-  const { file, line } = locate(span);
-  return `${basename(file)}:${line}`;
-}
-
 function withEdits(edits: readonly Edit[], files: Files): Files {
   const texts = new Map<string, string>();
   for (const { span, text } of edits.toSorted((a, b) => b.span.start - a.span.start)) {
@@ -117,18 +97,6 @@ function withEdits(edits: readonly Edit[], files: Files): Files {
     list: (path) => files.list(path),
     identify: (path) => files.identify(path),
   };
-}
-
-/** Which names mean the same, and what kind of thing each call reaches, with no spelling or position in it. */
-function resolutionOf({ mentions, program, files }: Analysis): string {
-  const keyOf = spanKeys(files);
-  const identities = mentions.all.map((mention) => identityOf(mention, keyOf));
-  const numbers = new Map([...new Set(identities)].map((identity, index) => [identity, index]));
-  return JSON.stringify([
-    identities.map((identity) => numbers.get(identity)),
-    mentions.all.map(({ meaning }) => meaning.kind),
-    [...program.calls.values()].map(({ target }) => target.kind),
-  ]);
 }
 
 function unclaimedStrings(name: string, { mentions }: Analysis): Span[] {

@@ -3,7 +3,8 @@ import type * as lsp from "vscode-languageserver";
 import { addTo } from "../collections";
 import { type Buffers, pathOf } from "../workspace/buffers";
 import { rangeOf } from "../workspace/positions";
-import { type Edit, type Plan, placeOf } from "./rename-plan";
+import { placeOf } from "./rename-checks";
+import type { Edit, Plan } from "./rename-plan";
 
 const DOUBTFUL = "doubtful";
 const MAX_PLACES = 10;

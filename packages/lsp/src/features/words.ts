@@ -12,6 +12,7 @@ export const CODE_WORDS = words(
   "let if else for in while match try return break continue require ensure emit true false",
 );
 export const TYPES = words("Int Float String Bool List Map Any");
+export const GUARD_FACTS = words("_id _from _to");
 export const ANNOTATIONS = words("task native deterministic");
 export const PROPERTIES = words("persistent ephemeral immutable consistent eventual local");
 

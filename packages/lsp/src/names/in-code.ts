@@ -6,9 +6,11 @@ import {
   type CallTarget,
   type Cell,
   type CodeNode,
+  HORDE_CALLBACKS,
   machineFor,
   staticTargetOf,
   subpatternsOf,
+  textOf,
   walk,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
@@ -43,7 +45,7 @@ function noteNode(node: CodeNode, search: Search): void {
   const { program } = mentions;
   if (node.kind === "name") noteName(node, search);
   else if (node.kind === "assign") noteName(node.target, search);
-  else if (node.kind === "string") mentions.strings.push(node);
+  else if (node.kind === "string") noteString(node, mentions);
   else if (node.kind === "record") mentions.add(node.tag, variantNamed(node.tag.text, program));
   else if (node.kind === "field") noteQualifiedSlot(node, mentions);
   else if (node.kind === "call") noteCall(node, search);
@@ -53,6 +55,11 @@ function noteNode(node: CodeNode, search: Search): void {
     for (const handler of program.emits.get(node)?.listeners ?? [])
       mentions.add(node.event, { kind: "handler", handler });
   }
+}
+
+/** The tree also holds the field of `m.name = 1` as a string. */
+function noteString(node: syntax.StringLiteral, mentions: Mentions): void {
+  if (textOf(node.span).startsWith('"')) mentions.strings.push(node);
 }
 
 /** A cell is no value, so its name has no binding. */
@@ -105,13 +112,14 @@ function noteDispatches({ target, arguments: args, dispatches }: CallSite, menti
   }
 }
 
-const HANDLER_OPTIONS: ReadonlySet<string> = new Set(["on_result", "apply", "on_error", "on_done", "tools_allowed"]);
+const HANDLER_OPTIONS: ReadonlySet<string> = new Set([...Object.keys(HORDE_CALLBACKS), "tools_allowed"]);
 
 function handlersInOptions(options: syntax.Expression): syntax.Expression[] {
   if (options.kind !== "call" || options.name.text !== "map") return [];
   return options.arguments.flatMap((value, index) => {
     const key = index % 2 === 1 ? options.arguments[index - 1] : undefined;
     if (key?.kind !== "string" || !HANDLER_OPTIONS.has(key.value)) return [];
+    if (value.kind === "call" && value.name.text === "list") return value.arguments;
     return value.kind === "list" ? value.items : value;
   });
 }

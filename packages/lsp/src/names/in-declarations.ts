@@ -107,6 +107,9 @@ function noteMachine(machine: Machine, mentions: Mentions): void {
   // In a chain, one name ends an edge and starts the next.
   for (const state of new Set([...initials, ...finals, ...ends])) {
     mentions.add(state, stateNamed(state.text, machine, mentions.program));
+    // Even a machine without a type takes a variant for the state of its name.
+    const variant = machine.type ? undefined : mentions.program.variants.get(state.text);
+    if (variant?.payload.shape === "unit") mentions.add(state, { kind: "variant", variant });
   }
 }
 

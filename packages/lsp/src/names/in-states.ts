@@ -17,10 +17,7 @@ export function noteStates(body: Body, mentions: Mentions): void {
   const note = (written: syntax.Expression, machine: Machine | undefined): void => {
     if (!machine) return;
     for (const result of resultsOf(written)) {
-      const isVariant = result.kind === "name" && program.bindings.get(result)?.kind === "variant";
-      // A typed machine's variants have their mentions already.
-      const name = result.kind === "string" ? asName(result) : isVariant && !machine.type ? result : undefined;
-      if (name) mentions.add(name, stateNamed(name.text, machine, program));
+      if (result.kind === "string") mentions.add(asName(result), stateNamed(result.value, machine, program));
     }
   };
   walk(body.block, (node) => {

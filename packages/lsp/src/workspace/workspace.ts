@@ -13,7 +13,9 @@ export class Workspace {
 
   constructor(
     readonly buffers: Buffers,
-    readonly provers: Provers | undefined,
+    private readonly provers: Provers | undefined,
+    /** Called when a request finds that a program is no longer what was last analysed. */
+    private readonly onChange: () => void,
   ) {}
 
   /** Files may have come or gone. */
@@ -33,14 +35,19 @@ export class Workspace {
 
   /** The programs that hold any of these files, or to which one of them applies as `soma.toml`. */
   holding(...paths: string[]): Analysis[] {
-    this.open();
+    this.#refresh();
     return this.#entriesOf(paths).map((entry) => this.#analysisOf(entry));
   }
 
   /** Every program that was found, one at a time. */
   *all(): Iterable<Analysis> {
-    this.open();
+    this.#refresh();
     for (const entry of this.#programs.keys()) yield this.#analysisOf(entry);
+  }
+
+  #refresh(): void {
+    const known = new Set(this.#analyses.values());
+    if (this.open().some((analysis) => !known.has(analysis))) this.onChange();
   }
 
   get #programs(): Layout {

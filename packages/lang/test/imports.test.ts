@@ -68,3 +68,19 @@ test("a folder's programs are its files that no other imports", () => {
   expect(findPrograms(".", files)).toEqual(["a.cell", "c/main.cell"]);
   expect([findEntry(".", files), findEntry("c", files)]).toEqual([undefined, "c/main.cell"]);
 });
+
+test("a program is still one when it is imported from where its properties do not apply", () => {
+  const texts = { "app.cell": "use part", "part.cell": "", "tests/all.cell": 'use "../app"' };
+  const programsWith = (manifest: string) => findPrograms(".", memoryFiles({ ...texts, "soma.toml": manifest }));
+  expect(programsWith('[verify]\nnever = ["lost"]')).toEqual(["app.cell", "tests/all.cell"]);
+  expect(programsWith("")).toEqual(["tests/all.cell"]);
+});
+
+test("a soma.toml that changes is read again through the same files", () => {
+  const files = memoryFiles({ "app.cell": "" });
+  const names = ["a", "b"];
+  const changing = { ...files, read: (path: string) => files.read(path) ?? `[package]\nname = "${names[0]}"` };
+  expect(check("app.cell", changing).program.manifest.package.name).toBe("a");
+  names.shift();
+  expect(check("app.cell", changing).program.manifest.package.name).toBe("b");
+});

@@ -1,6 +1,7 @@
 /** Which programs a path on the command line stands for. */
 import { join } from "pathe";
 import { Reporter } from "../diagnostics/reporter";
+import { EMPTY_MANIFEST } from "../manifest/manifest";
 import { append } from "../model/mutable";
 import type { Files } from "./files";
 import { loadModules } from "./imports";
@@ -35,20 +36,38 @@ export function findPrograms(folder: string, files: Files): string[] {
 
 /** The paths that are not part of another one's program, each with the identities of its own program's files. */
 export function programsAmong(paths: readonly string[], files: Files): Map<string, ReadonlySet<string>> {
-  const imports = new Map(paths.map((path) => [files.identify(path), filesOf(path, files)]));
-  const importers = new Map<string, string[]>();
-  for (const [entry, parts] of imports) {
-    for (const part of parts) append(importers, part, entry);
+  const candidates = paths.map((path, order) => candidateAt(path, order, files));
+  const importers = new Map<string, Candidate[]>();
+  for (const candidate of candidates) {
+    for (const part of candidate.parts) append(importers, part, candidate);
   }
-  const order = new Map([...imports.keys()].map((id, index) => [id, index]));
+  const entries = candidates.filter((each) => !importers.get(each.id)?.some((importer) => covers(importer, each)));
+  return new Map(entries.map(({ path, parts }) => [path, parts]));
+}
+
+interface Candidate {
+  readonly path: string;
+  readonly id: string;
+  readonly order: number;
+  readonly parts: ReadonlySet<string>;
+  /** The folder of its `soma.toml`, if that has a `[verify]` table. */
+  readonly verifiedBy: string | undefined;
+}
+
+function candidateAt(path: string, order: number, files: Files): Candidate {
+  const ignored = new Reporter();
+  const project = findProject(path, files, ignored);
+  const { modules } = loadModules(path, project, files, ignored);
+  const parts = new Set(modules.map(({ module }) => files.identify(module.file.path)));
+  const verifiedBy = project.manifest.verify === EMPTY_MANIFEST.verify ? undefined : files.identify(project.directory);
+  return { path, id: files.identify(path), order, parts, verifiedBy };
+}
+
+/** Whether verifying the importer's program does all that verifying the imported file would. */
+function covers(importer: Candidate, imported: Candidate): boolean {
+  if (imported.verifiedBy !== undefined && imported.verifiedBy !== importer.verifiedBy) return false;
   // Of files that import each other, the first stands for them all.
-  const covers = (importer: string, id: string): boolean =>
-    !imports.get(id)?.has(importer) || (order.get(importer) ?? 0) < (order.get(id) ?? 0);
-  const entries = paths.filter((path) => {
-    const id = files.identify(path);
-    return !importers.get(id)?.some((importer) => covers(importer, id));
-  });
-  return new Map(entries.map((path) => [path, imports.get(files.identify(path)) ?? new Set()]));
+  return !imported.parts.has(importer.id) || importer.order < imported.order;
 }
 
 /** The files to which a folder's `soma.toml` applies: those beside it, and the one that it names as its entry. */
@@ -56,12 +75,6 @@ export function findProjectFiles(folder: string, files: Files): string[] {
   const beside = (namesIn(folder, files) ?? []).filter((name) => isSearched(name) && name.endsWith(".cell"));
   const entry = declaredEntry(folder, files);
   return [...new Set([...beside.map((name) => join(folder, name)), ...(entry === undefined ? [] : [entry])])];
-}
-
-function filesOf(entry: string, files: Files): Set<string> {
-  const ignored = new Reporter();
-  const { modules } = loadModules(entry, findProject(entry, files, ignored), files, ignored);
-  return new Set(modules.map(({ module }) => files.identify(module.file.path)));
 }
 
 function isSearched(name: string): boolean {

@@ -2,6 +2,9 @@
 
 export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 
+/** TOML takes much longer to parse. */
+export const MAX_MANIFEST_BYTES = 1024 * 1024;
+
 /** Nesting plus operator-chain length. It lets every later pass recurse on the tree. */
 export const MAX_NESTING = 400;
 

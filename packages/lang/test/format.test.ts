@@ -89,6 +89,7 @@ test.each([
   ["", ""],
   ["\n \n", ""],
   ["// About the file.\n\n\ncell A {}\n\n\n", "// About the file.\n\ncell A {}\n"],
+  ["\n/* a */ cell A {}", "/* a */ cell A {}\n"],
   ["\n\n  // only this  ", "// only this\n"],
   ["\uFEFFcell A{\r\n\ton f(){1}\n}", "\uFEFFcell A {\r\n    on f() { 1 }\r\n}\r\n"],
   ["cell A{ // a\ron f(){1}\r}", "cell A { // a\n    on f() { 1 }\n}\n"],

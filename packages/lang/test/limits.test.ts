@@ -42,6 +42,11 @@ test("a file may have 16 MiB, counted in bytes", () => {
   expect([codes(full), codes(`${full}x`)]).toEqual([[], ["file-too-large"]]);
 });
 
+test("soma.toml may have 1 MiB", () => {
+  const withComment = (bytes: number) => codes({ "app.cell": "", "soma.toml": "#\n".repeat(bytes / 2) });
+  expect([withComment(2 ** 20), withComment(2 ** 20 + 2)]).toEqual([[], ["file-too-large"]]);
+});
+
 test("an Int may have 2^24 bits", () => {
   const largest = `0x${"f".repeat(MAX_INT_BITS / 4)}`;
   expect(codes(handler(largest))).toEqual([]);

@@ -185,6 +185,12 @@ describe("a message names the key and the fix", () => {
     ["[verify]\nnever = []", "warning: `verify.never` is empty"],
     ['[dependencies]\nhttp = "1"', "warning: the table `[dependencies]` has no effect"],
     ["[verify]\nnever\u00A0= []", "not valid TOML: unexpected character (the character U+00A0)"],
+    ["[package]\nname = “a”", 'U+201C). Write a plain `"` in its place'],
+    ['[package]\nname = "a";', "TOML has no `;`"],
+    ['[package]\rname = "a"\r', "end in CR alone"],
+    ['[package]\nentry = "src\\app.cell"', "Write `/` in a path"],
+    ["```toml\n[package]\n```", "Remove this Markdown fence"],
+    ["[serve]\ndeadline = 2000001", "at most 2000000"],
     ["[verify]\n[verify]", "error: this is not valid TOML: defining a key multiple times is invalid"],
   ])("%j", (toml, expected) => {
     const said = read(toml).diagnostics.map(({ severity, message, fix }) => `${severity}: ${message}. ${fix}`);

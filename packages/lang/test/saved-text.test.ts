@@ -46,6 +46,17 @@ test("a frame is cut to the place in a long line, and holds nothing that a termi
 test.each([
   ["Latin-1", Buffer.from("// é\ncell App { }", "latin1")],
   ["UTF-16", Buffer.from("\uFEFFcell App { }", "utf16le")],
+  ["UTF-16 with no byte order mark", Buffer.from("cell App { }", "utf16le").swap16()],
+  ["UTF-8, then UTF-16 from `>>`", Buffer.concat([Buffer.from("cell App { }\n"), Buffer.from("// a", "utf16le")])],
 ])("a file in %s is refused as such", (_, bytes) => {
   expect(checked(bytes.toString()).diagnostics.map(({ code }) => code)).toEqual(["file-not-utf8"]);
+});
+
+test.each([
+  ["no-break spaces", handler("let\u00A0n\u202F=\u30001"), []],
+  ["typographic signs", handler("2 × 3 ≤ 7 − 1"), ["×", "≤", "−"].map((sign) => `look-alike-character: ${sign}`)],
+  ["a Markdown fence", `\`\`\`soma\n${handler("1")}\`\`\`\n`, ["stray-markup: ```soma", "stray-markup: ```"]],
+  ["a merge conflict", handler("<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main"), ["stray-markup: <<<<<<<"]],
+])("text with %s gets no diagnostic but those that name them", (_, text, expected) => {
+  expect(findings(text)).toEqual(expected);
 });

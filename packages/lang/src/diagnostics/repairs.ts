@@ -1,6 +1,7 @@
 /** The fixes that a tool can make by itself. A mistake has one only where there is no choice to make. */
 import { lineEndingOf, type Span, textOf } from "../source/source-file";
 import type { DiagnosticCode } from "./catalog";
+import { plainFormOf } from "./look-alikes";
 
 export interface Repair {
   readonly title: string;
@@ -34,6 +35,7 @@ const REPAIRS: Readonly<Partial<Record<DiagnosticCode, (span: Span) => Repair | 
   "foreign-keyword": respelling,
   "foreign-operator": respelling,
   "foreign-string": requoting,
+  "look-alike-character": (span) => replacement(span, plainFormOf(textOf(span)) ?? ""),
   "untyped-parameter": (span) => insertion(span, ": Any"),
   "require-without-else": (span) => (isLastOnLine(span) ? insertion(span, " else refused") : undefined),
   "lower-case-variant": (span) =>
@@ -90,7 +92,8 @@ function respelling(span: Span): Repair | undefined {
 function requoting(span: Span): Repair | undefined {
   const written = textOf(span);
   if (written === "f") return removal(span);
-  return /["\\{]/.test(written) ? undefined : replacement(span, `"${written.slice(1, -1)}"`);
+  const text = written.slice(1, -1);
+  return /["\\{]/.test(text) ? undefined : replacement(span, `"${text}"`);
 }
 
 function isLastOnLine({ file, end }: Span): boolean {

@@ -51,7 +51,8 @@ export function piecesOf(module: Module, punctuation: Punctuation): Piece[] {
   const pieces: Piece[] = [];
   let end = 0;
   const spaced = (span: Span): Spaced => {
-    const breaks = file.text.slice(end, span.start).match(/\r\n?|\n/g)?.length ?? 0;
+    // The file's first line is a line too, whether or not a blank one comes before it.
+    const breaks = file.text.slice(end, span.start).match(/\r\n?|\n/g)?.length ?? Number(end === 0);
     end = span.end;
     return { span, breaks: Math.min(breaks, 2) };
   };

@@ -1,6 +1,17 @@
 /** Every table and key of `soma.toml`. A field `maxBody` is written `max_body` in the file. */
 import type { Manifest, ModelSettings, VerifySettings } from "./manifest";
-import { flag, names, number, optionalText, type Setting, text, texts, unusedTable, wholeNumber } from "./settings";
+import {
+  flag,
+  names,
+  optionalText,
+  price,
+  type Setting,
+  seconds,
+  text,
+  texts,
+  unusedTable,
+  wholeNumber,
+} from "./settings";
 import { keyedBy, perState, table } from "./tables";
 
 const MODEL = table<ModelSettings>({
@@ -12,7 +23,7 @@ const MODEL = table<ModelSettings>({
   retries: wholeNumber({ least: 0, absent: 3 }),
   rpm: wholeNumber({ least: 0, absent: 0 }),
   tpm: wholeNumber({ least: 0, absent: 0 }),
-  usdPerMillionTokens: number({ zero: true, absent: undefined }),
+  usdPerMillionTokens: price,
   capabilities: texts,
 });
 
@@ -49,7 +60,7 @@ export const MANIFEST_SCHEMA: Setting<Manifest> = table<Manifest>(
       tokenEnv: optionalText,
       rateLimit: wholeNumber({ least: 1, absent: undefined }),
       maxBody: wholeNumber({ least: 1, absent: 10 * 1024 * 1024 }),
-      deadline: number({ zero: false, absent: 30 }),
+      deadline: seconds(30),
       tlsCert: optionalText,
       tlsKey: optionalText,
       trustProxy: flag,

@@ -56,10 +56,16 @@ export function wholeNumber<Absent>({ least, absent }: { least: number; absent: 
   );
 }
 
-export function number<Absent>({ zero, absent }: { zero: boolean; absent: Absent }): Setting<number | Absent> {
-  const fits = (found: number): boolean => Number.isFinite(found) && (zero ? found >= 0 : found > 0);
-  return scalar(zero ? "a number of 0 or more" : "a number above 0", absent, (value) =>
-    value.kind === "number" && fits(value.value) ? value.value : undefined,
+export const price: Setting<number | undefined> = scalar("a number of 0 or more", undefined, (value) =>
+  value.kind === "number" && Number.isFinite(value.value) && value.value >= 0 ? value.value : undefined,
+);
+
+/** A timer that is set for more than 2^31 milliseconds fires at once. */
+const MAX_SECONDS = 2_000_000;
+
+export function seconds(absent: number): Setting<number> {
+  return scalar(`a number above 0, and at most ${MAX_SECONDS}`, absent, (value) =>
+    value.kind === "number" && value.value > 0 && value.value <= MAX_SECONDS ? value.value : undefined,
   );
 }
 

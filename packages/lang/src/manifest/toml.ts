@@ -3,6 +3,7 @@ import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import type { Reporter } from "../diagnostics/reporter";
 import { BYTE_ORDER_MARK, type SourceFile, type Span } from "../source/source-file";
 import type { ManifestName } from "./manifest";
+import { reportSyntaxError } from "./syntax-errors";
 
 export type TomlValue =
   | TomlTable
@@ -27,6 +28,8 @@ export interface TomlEntry {
 /** No setting lies this deep in inline tables and lists, so the conversion need not recurse further. */
 const MAX_DEPTH = 8;
 
+const TOO_BIG = { problem: "a value is too long, or nested too deeply", advice: "Shorten it." };
+
 /** The top-level table, or nothing if the text is not TOML. */
 export function parseToml(file: SourceFile, reporter: Reporter): TomlTable | undefined {
   // A space in place of the byte order mark keeps every offset.
@@ -34,28 +37,12 @@ export function parseToml(file: SourceFile, reporter: Reporter): TomlTable | und
   try {
     return convertDocument(parseTOML(text).body[0], file);
   } catch (error) {
+    if (error instanceof ParseError) reportSyntaxError(error, file, reporter);
     // The parser uses the stack for nested values and for the characters of a string.
-    if (error instanceof RangeError) {
-      reporter.report(
-        "manifest-syntax",
-        { file, start: 0, end: 0 },
-        { problem: "a value is too long, or nested too deeply" },
-      );
-      return undefined;
-    }
-    if (!(error instanceof ParseError)) throw error;
-    const start = Math.min(error.index, text.trimEnd().length);
-    const problem = error.message.replace(/^./, (first) => first.toLowerCase()) + oddCharacterAt(text, start);
-    reporter.report("manifest-syntax", { file, start, end: Math.min(start + 1, text.length) }, { problem });
+    else if (error instanceof RangeError) reporter.report("manifest-syntax", { file, start: 0, end: 0 }, TOO_BIG);
+    else throw error;
     return undefined;
   }
-}
-
-/** A no-break space or a curly quote looks right in the code frame, so the message has to name it. */
-function oddCharacterAt(text: string, offset: number): string {
-  const code = text.codePointAt(offset);
-  if (code === undefined || /^(\r?\n|[\t -~])/.test(text.slice(offset, offset + 2))) return "";
-  return ` (the character U+${code.toString(16).toUpperCase().padStart(4, "0")})`;
 }
 
 function convertDocument(document: AST.TOMLTopLevelTable, file: SourceFile): TomlTable {

@@ -18,13 +18,13 @@ export const FILE_DIAGNOSTICS = {
   "file-too-large": {
     severity: "error",
     message: "`«path»` is larger than «limit» MiB",
-    fix: "Split it into several files and join them with `use`, or read the data with `read_file`.",
+    fix: "Split a program into files joined with `use`, and keep data in files of its own, for `read_file`.",
     about: "The limit keeps the time and memory of a check predictable.",
   },
   "file-not-utf8": {
     severity: "error",
     message: "this file is not UTF-8 text",
-    fix: "Save it as UTF-8. To mean the replacement character itself, write `\\u{fffd}`.",
+    fix: "Save it as UTF-8 (Windows PowerShell's `>` writes UTF-16). To mean the replacement character itself, write `\\u{fffd}`.",
     about: "Bytes in another encoding would silently turn into different characters.",
     example: inCell('on run() { return "caf\uFFFD" }'),
   },

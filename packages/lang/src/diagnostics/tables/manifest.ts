@@ -12,7 +12,7 @@ export const MANIFEST_DIAGNOSTICS = {
   "manifest-syntax": {
     severity: "error",
     message: "this is not valid TOML: «problem»",
-    fix: "Write one `key = value` a line, with strings in quotes and each key and `[table]` once.",
+    fix: "«advice»",
     about: "Nothing in a file that cannot be parsed is used, so the command stops rather than run without it.",
     example: withManifest("[verify]", "eventually = [paid]"),
   },

@@ -1,4 +1,5 @@
 /** Text to tokens. After reporting what it cannot accept, it goes on with the closest thing that it can. */
+import { codePointOf, plainFormOf } from "../../diagnostics/look-alikes";
 import type { Reporter } from "../../diagnostics/reporter";
 import type { SourceFile, Span } from "../../source/source-file";
 import { type MappedText, slice } from "./mapped-text";
@@ -23,9 +24,11 @@ const SYMBOL: TokenValue = { kind: "symbol", value: undefined };
 const SPACES = / +/y;
 const ASCII_WORD = /\w+/y;
 const OPERATOR = /===|!==|\+\+|\*\*|%=|\|>|\?\?|=>|->|\.\.|[=!<>+\-*/]=|&&|\|\||[-+*/%<>=!?.&|^]/y;
-const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`|[\u2018\u201C][^\u2019\u201D\n]*[\u2019\u201D]/y;
+const OTHER_QUOTES = /'[^'\n]*'|`[^`\n]*`|\u2018.{0,500}?\u2019(?!\w)|[\u201C-\u201E\xAB].{0,500}?["\u201C\u201D\xBB]/y;
 /** A lone CR ends a line in editors, so it must end a comment too: what follows it looks like code. */
 const REST_OF_LINE = /[^\r\n]*/y;
+const CONFLICT_MARKER = "<<<<<<<";
+const MARKDOWN_FENCE = /```+\w*/y;
 const COMMENT_BRACKET = /\/\*|\*\//g;
 const QUOTE_OR_ESCAPE = /"|\\./gs;
 
@@ -106,6 +109,7 @@ class Lexer {
     else if (first === '"') this.#string();
     else if (first === "/" && second === "/") this.#lineComment();
     else if (first === "/" && second === "*") this.#blockComment();
+    else if (first === "<" && this.#text.startsWith(CONFLICT_MARKER, this.#at)) this.#conflict();
     else if (!this.#operator()) this.#stray(first);
   }
 
@@ -198,15 +202,47 @@ class Lexer {
     this.#at += length;
   }
 
+  /** What follows holds two versions of the same code. */
+  #conflict(): void {
+    const advice = "Keep one version of the lines below, and remove the three markers.";
+    this.reporter.report("stray-markup", this.#span(CONFLICT_MARKER.length), { what: "a merge conflict", advice });
+    this.#giveUp();
+  }
+
   #stray(character: string): void {
-    const quoted = this.#match(OTHER_QUOTES);
-    if (character.trim() === "") {
-      // The byte order mark, a no-break space and the like are white space too.
-      this.#at++;
-    } else if (quoted !== "") {
-      this.reporter.report("foreign-string", this.#span(quoted.length), {});
-      this.#push({ kind: "string", value: slice(this.source, this.#at, this.#at) }, "", quoted.length);
-    } else if (character === ";") {
+    // The byte order mark, a no-break space and the like are white space too.
+    if (character.trim() === "") this.#at++;
+    else if (!this.#fence() && !this.#otherQuotes() && !this.#lookAlike(character)) this.#misfit(character);
+  }
+
+  #fence(): boolean {
+    const { length } = this.#match(MARKDOWN_FENCE);
+    if (length === 0) return false;
+    this.reporter.report("stray-markup", this.#span(length), { what: "a Markdown fence", advice: "Remove it." });
+    this.#at += length;
+    return true;
+  }
+
+  #otherQuotes(): boolean {
+    const { length } = this.#match(OTHER_QUOTES);
+    if (length === 0) return false;
+    this.reporter.report("foreign-string", this.#span(length), {});
+    this.#push({ kind: "string", value: slice(this.source, this.#at, this.#at) }, "", length);
+    return true;
+  }
+
+  #lookAlike(character: string): boolean {
+    const plain = plainFormOf(character);
+    if (plain === undefined || /["';#]/.test(plain)) return false;
+    this.reporter.report("look-alike-character", this.#span(1), { character, number: codePointOf(character), plain });
+    // A word processor turns the hyphen of `->` into a dash.
+    const text = plain === "-" && this.#text.startsWith(">", this.#at + 1) ? "->" : plain;
+    this.#push(SYMBOL, text, 1 + text.length - plain.length);
+    return true;
+  }
+
+  #misfit(character: string): void {
+    if (character === ";") {
       this.reporter.report("semicolon", this.#span(1), {});
       this.#at++;
     } else if (character === "#") {
@@ -222,10 +258,8 @@ class Lexer {
 
   /** Reports the character at `at` and gives its length. */
   #unexpected(at: number): number {
-    const codePoint = this.#text.codePointAt(at) ?? 0;
-    const text = String.fromCodePoint(codePoint);
-    const number = `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`;
-    const character = /[\p{L}\p{N}\p{P}\p{S}]/u.test(text) && text !== "`" ? `\`${text}\`` : number;
+    const text = String.fromCodePoint(this.#text.codePointAt(at) ?? 0);
+    const character = /[\p{L}\p{N}\p{P}\p{S}]/u.test(text) && text !== "`" ? `\`${text}\`` : codePointOf(text);
     this.reporter.report("unexpected-character", this.#span(text.length, at), { character });
     return text.length;
   }

@@ -1,10 +1,11 @@
 /** Clusters of real `soma serve` processes, each with its own data, around a real NATS server. */
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { eventually, lacksNats, type Network, network } from "../../../packages/cluster/test/network";
 import { somaServe } from "./serving";
-import { folder, soma, somaAsync } from "./soma";
+import { folder, isInstalled, soma, somaAsync } from "./soma";
 
 const STORE = `
 cell type Shape { variants { Dot  Pair(Int, Float)  Box { side: Float, tags: List } } }
@@ -242,6 +243,52 @@ describe.skipIf(lacksNats("The tests of `soma serve` in a cluster"))("with NATS"
     const again = await somaServe(old, ["--join", first.url]);
     expect((await again.post("/everything")).json).toEqual({ early: 1, beside: 3 });
     await allHold([b], { early: 1, beside: 3 });
+  });
+
+  test("two servers on one folder are two nodes, if each has an id", async () => {
+    const nats = await network();
+    const [a, b] = await Promise.all([machine(nats, "a"), machine(nats, "b")]);
+    const beside = await somaServe(a.directory, ["--join", a.proxy.url], { SOMA_NODE_ID: "a2" });
+    await beside.post("/put/beside/1");
+    await b.post("/put/far/2");
+    await allHold([a, b], { beside: 1, far: 2 });
+
+    // One has read past these for the folder, and the other still needs them for its memory.
+    await beside.stop("SIGTERM");
+    await b.post("/fill");
+    await eventually(a.shown).toMatchObject({ cache: { "in memory": 3 } });
+    const again = await somaServe(a.directory, ["--join", a.proxy.url], { SOMA_NODE_ID: "a2" });
+    expect((await again.post("/shown")).json).toEqual(await a.shown());
+  });
+
+  test.runIf(isInstalled("openssl", "the test of tls://"))("a tls:// server must prove its address", async () => {
+    const serverFor = async (name: string) => {
+      const keys = folder();
+      const request = `req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=${name}`;
+      execFileSync("openssl", request.split(" "), { cwd: keys, stdio: "ignore" });
+      const nats = await network(`tls { cert_file: "${keys}/cert.pem", key_file: "${keys}/key.pem" }`);
+      const address = (await nats.proxy()).url.replace("nats:", "tls:");
+      const env = { NODE_EXTRA_CA_CERTS: join(keys, "cert.pem") };
+      return () => somaServe(folder({ "app.cell": STORE }), ["--join", address], env);
+    };
+    const [genuine, other] = await Promise.all([serverFor("IP:127.0.0.1"), serverFor("DNS:localhost")]);
+    const [a, b, misled] = await Promise.all([genuine(), genuine(), other()]);
+    await a.post("/put/k/1");
+    await eventually(async () => (await b.post("/everything")).json).toEqual({ k: 1 });
+    await misled.printed("stderr", /no slots pass through tls:.*does not match certificate/);
+  });
+
+  test("only a program that has something to exchange loads the code for it", async () => {
+    const { url } = await (await network()).proxy();
+    const loadsCluster = async (source: string) => {
+      const NODE_V8_COVERAGE = folder();
+      const server = await somaServe(folder({ "app.cell": source }), ["--join", url], { NODE_V8_COVERAGE });
+      await server.stop("SIGTERM");
+      const reports = readdirSync(NODE_V8_COVERAGE).map((name) => readFileSync(join(NODE_V8_COVERAGE, name), "utf8"));
+      return ["joinCluster", "jetstreamManager"].map((name) => reports.join().includes(`"functionName":"${name}"`));
+    };
+    expect(await loadsCluster(STORE.replaceAll(/scale \{.*\}/g, ""))).toEqual([false, false]);
+    expect(await loadsCluster(STORE)).toEqual([true, true]);
   });
 
   test("an event sent while the receiver is down takes effect once when it returns", async () => {

@@ -1,12 +1,14 @@
 /** Makes a hosted program a node: of its own cluster, if it replicates slots, and of the buses in its `[peers]`. */
 import { randomUUID } from "node:crypto";
 import { type HostedRuntime, type Leadership, scaleObjectionsOf } from "@soma/runtime/hosting";
+import { destinationOf } from "./destination";
+import { ClusterError } from "./errors";
 import { Link } from "./link";
 import { type Member, Membership } from "./membership";
-import { type Node, workThrough } from "./node";
+import { checkedName, clusterNameOf } from "./names";
+import { type ClusterLog, type Node, workThrough } from "./node";
 import { Peer } from "./peer";
 import { Replication } from "./replication";
-import { ClusterError, type ClusterLog, checkedName, clusterNameOf, destinationOf } from "./settings";
 
 export interface ClusterOptions {
   /** NATS addresses, in place of `seeds` under `[cluster]`. With none, slots stay on this node. */
@@ -47,7 +49,7 @@ export interface Cluster {
   linkPeers(): Promise<void>;
   /** It never waits for the program's lock, so the outbox may be a moment out of date. */
   status(): ClusterStatus;
-  /** Sends what it can in two seconds, and leaves. Close the runtime afterwards. */
+  /** Leaves, and sends what is in the outbox for as long as NATS takes it. Close the runtime afterwards. */
   close(): Promise<void>;
 }
 
@@ -70,7 +72,7 @@ export async function joinCluster(runtime: HostedRuntime, options: ClusterOption
     await cluster.join();
     return cluster;
   } catch (error) {
-    await cluster.close();
+    await cluster.stop();
     throw error;
   }
 }
@@ -85,7 +87,12 @@ async function nodeOf(runtime: HostedRuntime, options: ClusterOptions): Promise<
   if (nodeId !== undefined) checkedName(nodeId, "a node's id", "Correct SOMA_NODE_ID, or `node_id` under [cluster]");
   const name = clusterNameOf(program);
   const id = await runtime.transact(() => journal.home.identify(nodeId));
-  return { runtime, journal, name, id, run: randomUUID(), beat, log };
+  const warned = new Set<string>();
+  const warnOnce = (message: string): void => {
+    if (!warned.has(message)) log.warn(message);
+    warned.add(message);
+  };
+  return { runtime, journal, name, id, run: randomUUID(), beat, log, warnOnce };
 }
 
 class JoinedCluster implements Cluster {
@@ -146,6 +153,14 @@ class JoinedCluster implements Cluster {
   }
 
   async close(): Promise<void> {
+    await this.stop();
+    await this.#sample();
+    if (this.#outbox === 0 || this.#links().length === 0) return;
+    const fate = "They wait for the next start, but for those of slots that are not [persistent], which are lost";
+    this.node.log.warn(`stopping with keys or events that NATS has not taken: ${this.#outbox}. ${fate}.`);
+  }
+
+  async stop(): Promise<void> {
     for (const stop of this.#stops.splice(0)) stop();
     await Promise.all([this.#sampling, ...this.#links().map(({ link }) => link.close())]);
     this.leadership.close();

@@ -2,9 +2,10 @@
 import { setTimeout } from "node:timers/promises";
 import { AuthorizationError } from "@nats-io/transport-node";
 import { claimNodeId } from "./claim";
+import type { Destination } from "./destination";
+import { CARRYING_ON, ClusterError, messageOf } from "./errors";
 import type { Node } from "./node";
 import { Session } from "./session";
-import { ClusterError, type Destination, messageOf } from "./settings";
 
 /** What a link is for. */
 export interface Purpose {
@@ -12,13 +13,13 @@ export interface Purpose {
   readonly kind: "slots" | "events";
   /** Starts its tasks in the session, and resolves once it is in step with the others. */
   begin(session: Session): Promise<void>;
-  /** Whether everything that this link is to send has been acknowledged. It needs `transact` around it. */
-  isDrained(): boolean;
-  /** The last thing that a node does in a session that it ends itself. */
+  /** How much this link has yet to send. It needs `transact` around it. */
+  unsentCount(): number;
+  /** Tells the others that this node is stopping. */
   leave?(): Promise<void>;
 }
 
-/** How long a node that is stopping goes on sending. What is left waits in the outbox for its next start. */
+/** A node that is stopping goes on sending until its outbox is empty, or has not shrunk for this long. */
 const FAREWELL_MS = 2000;
 
 export class Link {
@@ -44,10 +45,7 @@ export class Link {
   async close(): Promise<void> {
     this.#closing.abort();
     const session = this.#session;
-    if (session && this.isUp) {
-      const timeLimit = session.pause(FAREWELL_MS).catch(() => undefined);
-      await Promise.race([timeLimit, session.spawn(() => this.#sayFarewell(session))]);
-    }
+    if (session && this.isUp) await session.spawn(() => this.#sayFarewell(session));
     session?.end(new Error("the node is stopping"));
     await this.#running;
   }
@@ -90,8 +88,13 @@ export class Link {
   }
 
   async #sayFarewell(session: Session): Promise<void> {
-    while (!(await this.node.runtime.transact(() => this.purpose.isDrained()))) await session.pause(10);
-    await this.purpose.leave?.();
+    const { node, purpose } = this;
+    await Promise.race([purpose.leave?.(), session.pause(FAREWELL_MS)]);
+    for (let [least, shrankAt] = [Infinity, 0]; ; await session.pause(10)) {
+      const left = await node.runtime.transact(() => purpose.unsentCount());
+      if (left < least) [least, shrankAt] = [left, performance.now()];
+      if (left === 0 || performance.now() - shrankAt > FAREWELL_MS) return;
+    }
   }
 
   #explained(error: unknown): unknown {
@@ -104,7 +107,6 @@ export class Link {
     const reason = messageOf(failure).replace(/\.$/, "");
     if (reason === this.#lastComplaint) return;
     this.#lastComplaint = reason;
-    const effect = "This node goes on serving, keeps what it has to send, and tries again";
-    this.node.log.warn(`no ${this.purpose.kind} pass through ${this.destination.shown}: ${reason}. ${effect}.`);
+    this.node.log.warn(`no ${this.purpose.kind} pass through ${this.destination.shown}: ${reason}. ${CARRYING_ON}.`);
   }
 }

@@ -1,9 +1,9 @@
 /** Who is alive, by heartbeats in a bucket that forgets them, and so who runs the ticks: the lowest id that may. */
 import { type KV, Kvm } from "@nats-io/kv";
 import type { Leadership } from "@soma/runtime/hosting";
+import { nameOfToken, tokenOf } from "./names";
 import type { Node } from "./node";
 import type { Session } from "./session";
-import { nameOfToken, tokenOf } from "./settings";
 import { fieldsOf } from "./wire";
 
 export interface Member {
@@ -70,6 +70,7 @@ export class Membership implements Leadership {
   async leave(): Promise<void> {
     const bucket = this.#bucket;
     this.#bucket = undefined;
+    this.close();
     await bucket?.delete(tokenOf(this.node.id));
   }
 

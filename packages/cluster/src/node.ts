@@ -1,6 +1,13 @@
 /** What all of one node's links share. */
 import type { HostedRuntime, Journal, Steps } from "@soma/runtime/hosting";
-import type { ClusterLog } from "./settings";
+
+export type Program = HostedRuntime["program"];
+
+/** Messages may hold text that another process chose. */
+export interface ClusterLog {
+  info(message: string): void;
+  warn(message: string): void;
+}
 
 export interface Node {
   readonly runtime: HostedRuntime;
@@ -13,6 +20,8 @@ export interface Node {
   /** Milliseconds between heartbeats. The other periods are multiples of it. */
   readonly beat: number;
   readonly log: ClusterLog;
+  /** For what would be said of every message, or at every attempt. */
+  warnOnce(message: string): void;
 }
 
 const STEPS_PER_TURN = 500;

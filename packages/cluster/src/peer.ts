@@ -18,8 +18,6 @@ export class Peer implements Purpose {
   readonly kind = "events";
   lag = 0;
   readonly #place: string;
-  /** The names and ids that have been complained of. */
-  readonly #logged = new Set<string>();
 
   constructor(
     private readonly node: Node,
@@ -34,21 +32,27 @@ export class Peer implements Purpose {
     const { runtime, journal } = node;
     const stream = await Stream.open(session, node, { name: "soma_events", subjects: [SUBJECT] });
     const place = await runtime.transact(() => {
-      journal.home.setMessageLimit(label, session.messageLimit);
+      journal.home.setMessageLimit(label, stream.messageLimit);
       // Drops the letters that waited only for a peer which the program no longer has.
       mailbox.markSent(label, -1);
       return journal.home.note<Position>(this.#place);
     });
     startSending(session, node, {
-      pass: () => this.#waiting(session.messageLimit),
+      stream: stream.name,
+      pass: () => this.#waiting(stream.messageLimit),
       markSent: (letters) => mailbox.markSent(label, letters.at(-1)?.number ?? -1),
     });
-    await stream.follow(place && (await stream.reaches(place)) ? place : stream.start, {
+    const isResumed = place !== undefined && (await stream.reaches(place));
+    if (place && !isResumed) node.log.warn(`peer ${label} has lost events; any that this node had not read are gone`);
+    let previous = isResumed ? place.sequence : undefined;
+    await stream.follow(isResumed ? place : stream.start, {
       batchSize: BATCH_SIZE,
       // A crash between the two delivers the batch again, and the ids that were recorded make that harmless.
       take: async (batch, position) => {
+        if (previous !== undefined) this.#noteMissed(position.sequence - previous - batch.length);
         await Promise.all(batch.map((message) => this.#receive(message)));
         await runtime.transact(() => journal.home.keep(this.#place, position));
+        previous = position.sequence;
       },
       onLag: (messages) => {
         this.lag = messages;
@@ -56,16 +60,20 @@ export class Peer implements Purpose {
     });
   }
 
-  isDrained(): boolean {
-    return this.mailbox.unsent(this.label).next().done === true;
+  unsentCount(): number {
+    return this.mailbox.unsentCountOf(this.label);
+  }
+
+  #noteMissed(count: number): void {
+    if (count > 0) this.node.log.warn(`peer ${this.label} dropped events before this node had read them: ${count}`);
   }
 
   *#waiting(limit: number): Generator<Message & { readonly number: number }> {
     for (const { number, ...letter } of this.mailbox.unsent(this.label)) {
       const data = writeLetter({ ...letter, from: [this.node.name, this.node.id] });
       if (data.length > limit) {
-        const effect = "It and all later ones wait until max_payload is raised there";
-        return this.#warnOnce(letter.id, `an event '${letter.name}' is too large for peer ${this.label}. ${effect}.`);
+        const effect = "It and all later ones wait until its limit is raised";
+        return this.node.warnOnce(`an event '${letter.name}' is too large for peer ${this.label}. ${effect}.`);
       }
       yield { subject: SUBJECT, data, number };
     }
@@ -79,17 +87,9 @@ export class Peer implements Purpose {
     if (cluster === name && sender === id) return;
     const delivery = await this.mailbox.deliver(letter);
     if (delivery === "not_admitted") {
-      this.#warnOnce(
-        letter.name,
-        `skipping events '${letter.name}': this program does not admit them; see [bus] accept`,
-      );
+      this.node.warnOnce(`skipping events '${letter.name}': this program does not admit them; see [bus] accept`);
     } else if (typeof delivery === "object") {
       log.warn(`dropped the event '${letter.name}' from ${cluster}: error[${delivery.kind}]: ${delivery.message}`);
     }
-  }
-
-  #warnOnce(about: string, message: string): void {
-    if (!this.#logged.has(about)) this.node.log.warn(message);
-    this.#logged.add(about);
   }
 }

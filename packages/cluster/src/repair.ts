@@ -3,10 +3,10 @@
  * for a part on which they differ by the same amount twice running: writes that are merely on their way change it.
  */
 import { DIGEST_MODULUS, type Replica } from "@soma/runtime/hosting";
+import { tokenOf } from "./names";
 import { type Node, workThrough } from "./node";
 import type { Session } from "./session";
-import { tokenOf } from "./settings";
-import { readDigests, writeDigests } from "./wire";
+import { readDigest, writeDigest } from "./wire";
 
 const BEATS_BETWEEN_DIGESTS = 2;
 
@@ -26,8 +26,10 @@ export function startRepairs(session: Session, node: Node): void {
   const mismatches = new Mismatches();
 
   session.repeat(BEATS_BETWEEN_DIGESTS * node.beat, async () => {
-    const digests = await runtime.transact(() => journal.replicas.map((each) => [each.name, each.digest()]));
-    session.connection.publish(subject, writeDigests({ node: node.id, slots: Object.fromEntries(digests) }));
+    const digests = await runtime.transact(() =>
+      journal.replicas.map((replica) => ({ node: node.id, slot: replica.name, sums: replica.digest() })),
+    );
+    for (const digest of digests) session.connection.publish(subject, writeDigest(digest));
   });
 
   const compare = async (replica: Replica, other: string, theirs: readonly unknown[]): Promise<void> => {
@@ -37,16 +39,14 @@ export function startRepairs(session: Session, node: Node): void {
     log.warn(
       `'${replica.name}' differs from node ${other}'s in ${parts.size} of ${ours.length} parts; sending those again`,
     );
-    await workThrough(node, replica.resendAll(parts), session.signal);
+    await workThrough(node, replica.resend(parts), session.signal);
   };
 
   void session.spawn(async () => {
     for await (const { data } of subscription) {
-      const digests = readDigests(data);
-      for (const replica of journal.replicas) {
-        const theirs = digests?.slots[replica.name];
-        if (digests && Array.isArray(theirs)) await compare(replica, digests.node, theirs);
-      }
+      const digest = readDigest(data);
+      const replica = journal.replicas.find(({ name }) => name === digest?.slot);
+      if (digest && replica) await compare(replica, digest.node, digest.sums);
     }
   });
 }

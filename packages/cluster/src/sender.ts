@@ -1,35 +1,39 @@
 /** Empties an outbox into a stream. Nothing leaves it before NATS has acknowledged it. */
+import { CARRYING_ON } from "./errors";
 import type { Node } from "./node";
 import { type Message, publishAll } from "./publish";
 import type { Session } from "./session";
 
 /** It is read and marked within `transact`, which gives nothing out before it has committed. */
 export interface Outbox<Item extends Message> {
+  /** The name of the stream that it goes to. */
+  readonly stream: string;
   /** Goes once through what is waiting. It is carried on over several transactions. */
   pass(): Iterator<Item>;
   markSent(items: readonly Item[]): void;
-  /** Hears the place in the stream of each message that was stored. */
-  onStored?(sequence: number): void;
 }
 
-const BATCH_MESSAGES = 500;
+const BATCH_MESSAGES = 1000;
 const BATCH_BYTES = 2 ** 22;
 
-/** While writes keep the event loop this busy, the sender rests that many times as long as it held the lock. */
-const SATURATED = 0.6;
-const REST = 20;
-const REST_SLICE_MS = 50;
+/** A lone write leaves at once. After many, the sender lets more gather, since each costs less in a large batch. */
+const GATHER_MS_PER_MESSAGE = 1;
+const LONGEST_GATHER_MS = 100;
 
 /** Another process on the same data, such as `soma run`, cannot wake this one. */
 const LOOKS_PER_BEAT = 4;
+
+const COMPLAINT_MS = 60_000;
 
 export function startSending<Item extends Message>(session: Session, node: Node, outbox: Outbox<Item>): void {
   void session.spawn(() => new Sender(session, node, outbox).run());
 }
 
 class Sender<Item extends Message> {
-  /** How many things this process has put in the outbox. */
-  #additions = 0;
+  /** Whether this process has added to the outbox since the pass began. */
+  #hasNews = false;
+  #batchSize = BATCH_MESSAGES;
+  #complainedAt: number | undefined;
   #wake: (() => void) | undefined;
 
   constructor(
@@ -42,15 +46,16 @@ class Sender<Item extends Message> {
     const { session, node } = this;
     const looks = setInterval(() => this.#wake?.(), node.beat / LOOKS_PER_BEAT);
     const unwatch = node.journal.watch(() => {
-      this.#additions++;
+      this.#hasNews = true;
       this.#wake?.();
     });
     session.signal.addEventListener("abort", () => this.#wake?.());
     try {
       while (!session.signal.aborted) {
-        const additions = this.#additions;
-        await this.#sendPass();
-        if (this.#additions === additions) await this.#news();
+        this.#hasNews = false;
+        const count = await this.#sendPass();
+        if (count > 1) await session.pause(Math.min(count * GATHER_MS_PER_MESSAGE, LONGEST_GATHER_MS));
+        if (!this.#hasNews) await this.#news();
       }
     } finally {
       unwatch();
@@ -64,38 +69,39 @@ class Sender<Item extends Message> {
     });
   }
 
-  async #sendPass(): Promise<void> {
+  /** Gives how many messages it sent. */
+  async #sendPass(): Promise<number> {
     const { session, node, outbox } = this;
     const waiting = outbox.pass();
-    const turn = (sent: readonly Item[]): { batch: Item[]; cost: number } => {
-      const start = performance.now();
-      if (sent.length > 0) outbox.markSent(sent);
-      return { batch: batchOf(waiting), cost: performance.now() - start };
-    };
-    for (let sent: Item[] = []; ; ) {
-      const [before, additions] = [performance.eventLoopUtilization(), this.#additions];
-      const { batch, cost } = await node.runtime.transact(() => turn(sent));
-      if (batch.length === 0) return;
-      await publishAll(session, batch, (sequence) => outbox.onStored?.(sequence));
+    let count = 0;
+    for (let sent: Item[] = []; ; count += sent.length) {
+      const batch = await node.runtime.transact(() => {
+        if (sent.length > 0) outbox.markSent(sent);
+        return batchOf(waiting, this.#batchSize);
+      });
+      if (batch.length === 0) return count;
+      const refusal = await publishAll(session, batch);
+      if (refusal !== undefined) return this.#backOff(refusal).then(() => count);
+      this.#batchSize = Math.min(2 * this.#batchSize, BATCH_MESSAGES);
       sent = batch;
-      if (performance.eventLoopUtilization(before).utilization > SATURATED) await this.#rest(REST * cost, additions);
     }
   }
 
-  /** Requests come first in a process that has no time to spare. It ends early when the writes ease. */
-  async #rest(milliseconds: number, additions: number): Promise<void> {
-    for (let [left, seen] = [milliseconds, additions]; left > 0 && this.#additions > seen; left -= REST_SLICE_MS) {
-      seen = this.#additions;
-      const before = performance.eventLoopUtilization();
-      await this.session.pause(Math.min(left, REST_SLICE_MS));
-      if (performance.eventLoopUtilization(before).utilization <= SATURATED) return;
+  /** The node goes on reading. It starts again with one message, so that whatever room is made gets used. */
+  async #backOff(refusal: string): Promise<void> {
+    const { session, node, outbox } = this;
+    if (this.#complainedAt === undefined || performance.now() - this.#complainedAt > COMPLAINT_MS) {
+      this.#complainedAt = performance.now();
+      node.log.warn(`the stream ${outbox.stream} takes no more: ${refusal}. ${CARRYING_ON}.`);
     }
+    this.#batchSize = 1;
+    await session.pause(node.beat);
   }
 }
 
-function batchOf<Item extends Message>(waiting: Iterator<Item>): Item[] {
+function batchOf<Item extends Message>(waiting: Iterator<Item>, size: number): Item[] {
   const batch: Item[] = [];
-  for (let bytes = 0; batch.length < BATCH_MESSAGES && bytes < BATCH_BYTES; ) {
+  for (let bytes = 0; batch.length < size && bytes < BATCH_BYTES; ) {
     const next = waiting.next();
     if (next.done) break;
     batch.push(next.value);

@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { type JetStreamClient, type JetStreamManager, jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect, type NatsConnection } from "@nats-io/transport-node";
-import type { Destination } from "./settings";
+import type { Destination } from "./destination";
 
 const CONNECT_MS = 3000;
 const REQUEST_MS = 10_000;

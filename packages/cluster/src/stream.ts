@@ -13,6 +13,7 @@ import {
   type StreamInfo,
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
+import { ClusterError } from "./errors";
 import type { Node } from "./node";
 import type { Session } from "./session";
 
@@ -33,6 +34,13 @@ export interface Reader {
   onLag(messages: number): void;
 }
 
+type Config = Partial<StreamConfig> & { readonly name: string };
+
+/** JetStream's code for copies of a stream on a lone server. */
+const NOT_CLUSTERED = 10074;
+
+const LOST = "a message was lost on its way";
+
 const FETCH_MS = 30_000;
 const MOST_FETCHED = 2000;
 /** The server drops a client for which 64 MiB are waiting. */
@@ -40,41 +48,45 @@ const MOST_FETCHED_BYTES = 2 ** 25;
 
 export class Stream {
   /** An existing stream is used as it is, so that an operator's limits hold. */
-  static async open(session: Session, node: Node, config: Partial<StreamConfig> & { name: string }): Promise<Stream> {
+  static async open(session: Session, node: Node, config: Config): Promise<Stream> {
     const { streams } = session.manager;
     if (!session.connection.info?.jetstream) throw new Error("JetStream is off; start nats-server with -js");
     const info = await streams.info(config.name).catch((error: unknown) => {
-      if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
-      const num_replicas = node.runtime.program.manifest.cluster.streamReplicas;
-      // Another node may be creating it too.
-      return streams
-        .add({ ...config, num_replicas, description: `Soma ${randomUUID()}` })
-        .catch((refusal: unknown) => streams.info(config.name).catch(() => Promise.reject(refusal)));
+      if (!hasCode(error, JetStreamApiCodes.StreamNotFound)) throw error;
+      return create(session, node, config);
     });
     return new Stream(session, node, info);
   }
 
+  readonly name: string;
   readonly start: Position;
+  /** The sequence of its last message when it was opened. */
+  readonly end: number;
+  /** The most bytes that one message may have. */
+  readonly messageLimit: number;
 
   private constructor(
     private readonly session: Session,
     private readonly node: Node,
-    private readonly info: StreamInfo,
+    { config, state, created }: StreamInfo,
   ) {
-    this.start = { stream: info.config.description ?? info.created, sequence: 0, time: 0 };
+    this.name = config.name;
+    this.start = { stream: config.description ?? created, sequence: 0, time: 0 };
+    this.end = state.last_seq;
+    this.messageLimit = Math.min(session.messageLimit, config.max_msg_size > 0 ? config.max_msg_size : Infinity);
   }
 
   /** False if NATS has lost the stream, or its end: a server does not sync each message before acknowledging it. */
   async reaches({ stream, sequence, time }: Position): Promise<boolean> {
-    if (stream !== this.start.stream || sequence > this.info.state.last_seq) return false;
-    const message = sequence > 0 && (await this.session.manager.streams.getMessage(this.#name, { seq: sequence }));
+    if (stream !== this.start.stream || sequence > this.end) return false;
+    const message = sequence > 0 && (await this.session.manager.streams.getMessage(this.name, { seq: sequence }));
     return !message || Math.abs(message.time.getTime() - time) <= 1;
   }
 
   /** Reads for as long as the session lasts, and resolves once it has taken what the stream held when it was opened. */
   async follow(after: Position, reader: Reader): Promise<void> {
     const { session, node } = this;
-    const created = await session.manager.consumers.add(this.#name, {
+    const created = await session.manager.consumers.add(this.name, {
       name: `soma-${randomUUID()}`,
       ack_policy: AckPolicy.None,
       deliver_policy: DeliverPolicy.StartSequence,
@@ -85,31 +97,32 @@ export class Stream {
     });
     const consumer = session.stream.consumers.getConsumerFromInfo(created);
     return new Promise((caughtUp, reject) => {
-      let [taken, sequence] = [0, after.sequence];
+      let [arrived, taken, sequence] = [0, 0, after.sequence];
+      /** How many had arrived at the last look, if the server had sent more and none was being taken. */
+      let stalledAt: number | undefined;
       const report = (lag: number): void => {
         reader.onLag(lag);
-        if (lag === 0 || sequence >= this.info.state.last_seq) caughtUp();
+        if (lag === 0 || sequence >= this.end) caughtUp();
       };
       const take = async (batch: JsMsg[]): Promise<void> => {
         const { seq, time, info } = batch.at(-1) as JsMsg;
-        if (info.deliverySequence !== taken + batch.length) throw new Error("a message was lost on its way");
+        arrived += batch.length;
+        if (info.deliverySequence !== arrived) throw new Error(LOST);
         await reader.take(batch, { ...this.start, sequence: seq, time: time.getTime() });
-        [taken, sequence] = [info.deliverySequence, seq];
+        [taken, sequence] = [arrived, seq];
         report(info.pending);
       };
       session.signal.throwIfAborted();
       session.signal.addEventListener("abort", () => reject(session.signal.reason));
       void session.spawn(() => inBatches(this.#messages(consumer), reader.batchSize, take));
-      // This also notices a stream that was deleted, since its consumers go with it.
+      // This notices a lost message that no other follows, and a deleted stream, since its consumers go with it.
       session.repeat(node.beat, async () => {
         const { num_pending, delivered } = await consumer.info();
+        if (stalledAt === arrived) throw new Error(LOST);
+        stalledAt = taken === arrived && delivered.consumer_seq > arrived ? arrived : undefined;
         report(num_pending + Math.max(delivered.consumer_seq - taken, 0));
       });
     });
-  }
-
-  get #name(): string {
-    return this.info.config.name;
   }
 
   /** Asks for more only as they are taken, and for many at once only while they are small. */
@@ -124,6 +137,24 @@ export class Stream {
       count = Math.min(2 * count, MOST_FETCHED, Math.ceil(MOST_FETCHED_BYTES / largest));
     }
   }
+}
+
+async function create({ manager: { streams } }: Session, { runtime }: Node, config: Config): Promise<StreamInfo> {
+  const num_replicas = runtime.program.manifest.cluster.streamReplicas;
+  try {
+    return await streams.add({ ...config, num_replicas, description: `Soma ${randomUUID()}` });
+  } catch (cause) {
+    if (hasCode(cause, NOT_CLUSTERED)) {
+      const fix = "Run a NATS cluster, or take `stream_replicas` out of [cluster]";
+      throw new ClusterError(`a lone NATS server cannot keep ${num_replicas} copies of a stream. ${fix}.`, { cause });
+    }
+    // Another node may have been creating it too.
+    return streams.info(config.name).catch(() => Promise.reject(cause));
+  }
+}
+
+function hasCode(error: unknown, code: number): boolean {
+  return error instanceof JetStreamApiError && error.code === code;
 }
 
 /** Each batch is what arrived while the one before was being taken. No batch is under way once this has settled. */

@@ -9,46 +9,46 @@ export interface SlotUpdate extends Update {
   readonly slot: string;
 }
 
-export interface SentLetter extends Letter {
+interface SentLetter extends Letter {
   /** The sender's cluster name and node id. */
   readonly from: readonly [string, string];
 }
 
-export interface Digests {
+interface Digest {
   readonly node: string;
-  readonly slots: Readonly<Record<string, unknown>>;
+  readonly slot: string;
+  readonly sums: readonly unknown[];
 }
 
 const FORMAT = 1;
 
-export function writeUpdate({ text, ...head }: SlotUpdate): Uint8Array {
-  return write(head, text ?? "");
+export function writeUpdate({ slot, key, counter, writer, text }: SlotUpdate): Uint8Array {
+  return write({ format: FORMAT, slot, key, counter, writer }, text ?? "");
 }
 
 export function readUpdate(data: Uint8Array): SlotUpdate | undefined {
   const [{ slot, key, counter, writer }, text] = read(data);
   if (typeof slot !== "string" || typeof key !== "string" || typeof writer !== "string") return undefined;
-  if (typeof counter !== "number" || !Number.isSafeInteger(counter) || counter < 0) return undefined;
-  return { slot, key, counter, writer, text: text === "" ? null : text };
+  return isCount(counter) ? { slot, key, counter, writer, text: text === "" ? null : text } : undefined;
 }
 
-export function writeLetter({ text, ...head }: SentLetter): Uint8Array {
-  return write(head, text);
+export function writeLetter({ series, serial, name, from, text }: SentLetter): Uint8Array {
+  return write({ format: FORMAT, series, serial, name, from }, text);
 }
 
 export function readLetter(data: Uint8Array): SentLetter | undefined {
-  const [{ id, name, from }, text] = read(data);
-  if (typeof id !== "string" || typeof name !== "string" || !Array.isArray(from)) return undefined;
-  return { id, name, from: [String(from[0]), String(from[1])], text };
+  const [{ series, serial, name, from }, text] = read(data);
+  if (typeof series !== "string" || !isCount(serial) || typeof name !== "string") return undefined;
+  return Array.isArray(from) ? { series, serial, name, from: [String(from[0]), String(from[1])], text } : undefined;
 }
 
-export function writeDigests(digests: Digests): Uint8Array {
-  return write(digests, "");
+export function writeDigest(digest: Digest): Uint8Array {
+  return write({ format: FORMAT, ...digest }, "");
 }
 
-export function readDigests(data: Uint8Array): Digests | undefined {
-  const [{ node, slots }] = read(data);
-  return typeof node === "string" && isRecord(slots) ? { node, slots } : undefined;
+export function readDigest(data: Uint8Array): Digest | undefined {
+  const [{ node, slot, sums }] = read(data);
+  return typeof node === "string" && typeof slot === "string" && Array.isArray(sums) ? { node, slot, sums } : undefined;
 }
 
 export function fieldsOf(json: string): Record<string, unknown> {
@@ -61,7 +61,7 @@ export function fieldsOf(json: string): Record<string, unknown> {
 }
 
 function write(head: object, text: string): Uint8Array {
-  return Buffer.from(`${JSON.stringify({ format: FORMAT, ...head })}\n${text}`);
+  return Buffer.from(`${JSON.stringify(head)}\n${text}`);
 }
 
 function read(data: Uint8Array): [head: Record<string, unknown>, text: string] {
@@ -69,6 +69,10 @@ function read(data: Uint8Array): [head: Record<string, unknown>, text: string] {
   const end = whole.indexOf("\n");
   const head = end < 0 ? {} : fieldsOf(whole.slice(0, end));
   return [head.format === FORMAT ? head : {}, whole.slice(end + 1)];
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {

@@ -60,15 +60,24 @@ export type Network = Awaited<ReturnType<typeof network>>;
 async function proxyTo(target: () => number | undefined) {
   const sockets = new Set<Socket>();
   let state: "open" | "cut" | "silent" = "open";
+  const pairs = new Map<Socket, Socket>();
+  const held = new Map<Socket, Buffer[]>();
+  let doomed: string | undefined;
+  const forward = (bytes: Buffer, to: Socket) => {
+    if (doomed !== undefined && pairs.has(to) && bytes.includes(doomed)) doomed = undefined;
+    else if (held.has(to)) held.get(to)?.push(bytes);
+    else if (state === "open") to.write(bytes);
+  };
   const server = createServer({ noDelay: true }, (near) => {
     const port = target();
     if (state !== "open" || port === undefined) return void near.destroy();
     const far = connectTcp({ host: "127.0.0.1", port, noDelay: true });
+    pairs.set(near, far);
     for (const [from, to] of [[near, far] as const, [far, near] as const]) {
       sockets.add(from);
-      from.on("data", (bytes) => state === "open" && to.write(bytes));
+      from.on("data", (bytes) => forward(bytes, to));
       from.on("error", () => undefined);
-      from.on("close", () => sockets.delete(from) && to.end());
+      from.on("close", () => sockets.delete(from) && !held.has(to) && to.end());
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -86,5 +95,20 @@ async function proxyTo(target: () => number | undefined) {
     /** Keeps connections open, and loses all that is sent on them. */
     silence: () => become("silent"),
     heal: () => become("open"),
+    /** Loses the next thing from NATS that holds this text. */
+    lose(text: string) {
+      doomed = text;
+    },
+    /** Delays what clients send on the connections of now, which NATS will see open until `deliver`. */
+    hold() {
+      for (const far of pairs.values()) held.set(far, []);
+      return {
+        text: () => [...held.values()].flat().join(""),
+        hangUp() {
+          for (const [near, far] of pairs) if (held.has(far)) near.destroy();
+        },
+        deliver: () => Promise.all([...held].map(([far, bytes]) => once(far.end(Buffer.concat(bytes)), "close"))),
+      };
+    },
   };
 }

@@ -90,7 +90,7 @@ async function open(program: Program, options: RuntimeOptions, traceLength?: num
   const storage = options.storage ?? memory();
   const host = { ...nodeHost(), ...options.host };
   try {
-    return new OpenRuntime(await Engine.open(program, { ...options, storage, host, traceLength }));
+    return new OpenRuntime(await Engine.open(program, { ...options, storage, host, traceLength, keepsJournal: true }));
   } catch (error) {
     storage.close();
     throw error;
@@ -192,6 +192,7 @@ class OpenRuntime implements HostedRuntime {
     for (const storage of [transaction.durable, transaction.transient]) {
       for (const cell of program.cells.keys()) transaction.write(() => storage.clear(cell));
     }
+    this.journal?.home.erase();
   }
 
   #track<Result>(start: () => Promise<Result>): Promise<Result> {

@@ -36,18 +36,23 @@ async function withNats(bench: (start: Start) => Promise<void>): Promise<void> {
   }
 }
 
-/** Each write is to another key, so that the outbox can merge none. No second node competes for the processors. */
+/**
+ * Each write is to another key, so that the outbox can merge none, and of a new value, since SQLite neither writes nor
+ * syncs a row that is replaced by its like. No second node competes for the processors.
+ */
 async function benchWrites(start: Start): Promise<void> {
   const [replicated, single] = [await start(true), await start(false)];
-  const requests = Array.from({ length: WRITES }, (_, key) => httpRequest("POST", `/put/k${key}/${key}`));
   const drains: number[] = [];
-  const sideOf =
-    (server: Running): Side =>
-    async () => {
+  const sideOf = (server: Running): Side => {
+    let runs = 0;
+    return async () => {
+      const value = ++runs;
+      const requests = Array.from({ length: WRITES }, (_, key) => httpRequest("POST", `/put/k${key}/${value}`));
       const { milliseconds } = await sendLoad(server.url, requests, WRITES);
-      if (server === replicated) drains.push(await timeOf(() => settled(server)));
+      if (server === replicated) drains.push(await settled(server));
       return { milliseconds, result: String(await ask(server, "/size")) };
     };
+  };
   const [subject, baseline] = [sideOf(replicated), sideOf(single)];
   for (const warmUp of [subject, baseline]) await warmUp();
   await compare({ work: `${WRITES} replicated writes`, against: "one node", subject, baseline, runs: 5, atMost: 2 });
@@ -82,14 +87,16 @@ async function ask({ url }: Running, path: string): Promise<unknown> {
   return JSON.parse(await (await fetch(url + path, { method: "POST" })).text())?.result;
 }
 
-/** Health samples the outbox four times a second, so it has to read as empty for longer than that. */
-async function settled({ url }: Running): Promise<void> {
-  let busyAt = performance.now();
+/** Health samples the outbox four times a second, so it has to read as empty for longer. Gives when it first did. */
+async function settled({ url }: Running): Promise<number> {
+  const start = performance.now();
+  let busyAt = start;
   await until(async () => {
     const { lag, outbox } = JSON.parse(await (await fetch(`${url}/__soma/health`)).text()).cluster;
     if (lag + outbox > 0) busyAt = performance.now();
     return performance.now() - busyAt > 300;
   }, 20);
+  return busyAt - start;
 }
 
 async function until(holds: () => Promise<boolean>, pause: number): Promise<void> {

@@ -57,6 +57,8 @@ export interface EngineOptions {
   readonly traceLength?: number | undefined;
   readonly isServed?: (() => boolean) | undefined;
   readonly test?: TestHooks;
+  /** Whether other nodes are to hear of what it does, unlike what a test or an audit does. */
+  readonly keepsJournal?: boolean;
 }
 
 const DEFAULT_TRACE_LENGTH = 100_000;
@@ -101,12 +103,12 @@ export class Engine implements BuiltinContext {
     readonly program: Program,
     readonly transaction: Transaction,
     readonly scheduler: Scheduler,
-    { host, deadline, test, traceLength = DEFAULT_TRACE_LENGTH, isServed }: EngineOptions,
+    { host, deadline, test, traceLength = DEFAULT_TRACE_LENGTH, isServed, keepsJournal }: EngineOptions,
   ) {
     this.host = host;
     this.test = test;
     this.meter = new Meter(deadline);
-    const journal = !test && needsJournal(program) ? new Journal(this) : undefined;
+    const journal = keepsJournal && needsJournal(program) ? new Journal(this) : undefined;
     this.journal = journal;
     this.events = new Events(transaction, journal?.mailbox);
     this.rules = new RuleBook(this);

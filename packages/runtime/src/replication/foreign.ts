@@ -17,7 +17,7 @@ export function decodeForeign(text: string, decoder: Decoder): Value | undefined
 
 /** Half of a surrogate pair is not text, and SQLite would give another key back. */
 export function isText(value: unknown): value is string {
-  return typeof value === "string" && !/\p{Surrogate}/u.test(value);
+  return typeof value === "string" && value.isWellFormed();
 }
 
 function isWellFormed(value: Value | undefined): boolean {

@@ -1,6 +1,6 @@
 /** What a node knows of itself: its id, the limits of its links, and a transport's notes. */
 import { randomBytes } from "node:crypto";
-import type { Program } from "@soma/lang";
+import type { Cell, Program } from "@soma/lang";
 import { raise } from "../errors";
 import type { Transaction } from "../state/transaction";
 import type { Address, TextMap } from "../storage/storage";
@@ -16,45 +16,52 @@ const ENVELOPE_BYTES = 512;
 /** Most writes are so small that the limit is not worth reading. */
 const SURELY_SENDABLE_BYTES = 1024;
 
+/** The key under which a cell names the home of its program. */
+const HOME = "home";
+
+/**
+ * Its collections lie under a name of their own, which each of the program's cells remembers. So they are found again
+ * as long as one cell keeps its name, and another program in the folder has its own.
+ */
 export class Home {
-  readonly #cell: string;
+  readonly #name: string;
+  readonly #pointers: readonly TextMap[];
   readonly #notes: TextMap;
   #writer: string | undefined;
 
-  /**
-   * It lies under one of the program's cells, so that it is erased with the program's data and no other program in
-   * the folder shares it. That cell stays the same when cells are added or put in another order.
-   */
   constructor(
     private readonly program: Program,
     private readonly transaction: Transaction,
   ) {
-    const cells = [...program.cells.values()].filter(({ kind }) => kind !== "test");
-    const own = cells.filter(({ imported }) => !imported);
-    const names = (own.length > 0 ? own : cells).map(({ name }) => name);
-    const notesOf = (cell: string): TextMap => transaction.durable.map({ cell, role: "node", name: "" });
-    this.#cell = transaction.essential(() => names.find((name) => notesOf(name).size() > 0) ?? names[0] ?? "");
-    this.#notes = transaction.essential(() => notesOf(this.#cell));
+    const notesOf = (cell: string): TextMap =>
+      transaction.essential(() => transaction.durable.map({ cell, role: "node", name: "" }));
+    this.#pointers = ownCellsOf(program).map(({ name }) => notesOf(name));
+    const [known] = transaction.essential(() => this.#pointers.flatMap((notes) => notes.get(HOME) ?? []));
+    this.#name = known ?? `node-${randomId()}`;
+    this.#notes = notesOf(this.#name);
+    this.#pointHere();
+  }
+
+  /** Call it once the program's cells have been erased. */
+  erase(): void {
+    this.transaction.write(() => this.transaction.durable.clear(this.#name));
+    this.#pointHere();
+    this.#writer = undefined;
   }
 
   addressOf(role: Address["role"]): Address {
-    return { cell: this.#cell, role, name: "" };
-  }
-
-  /** The id that was last used with this data. The first use chooses one. */
-  nodeId(): string {
-    return this.note<string>(ID) ?? this.identify(undefined);
+    return { cell: this.#name, role, name: "" };
   }
 
   /** The id for versions, in which it only breaks ties, so that it need not be read again for each write. */
   get writer(): string {
-    this.#writer ??= this.nodeId();
+    this.#writer ??= this.note<string>(ID) ?? this.identify(undefined);
     return this.#writer;
   }
 
   /** From now on the node has the given id, else that of `soma.toml`, else the one it had, else a new one. */
   identify(given: string | undefined): string {
-    const id = given ?? this.program.manifest.cluster.nodeId ?? this.note<string>(ID) ?? randomBytes(6).toString("hex");
+    const id = given ?? this.program.manifest.cluster.nodeId ?? this.note<string>(ID) ?? randomId();
     this.keep(ID, id);
     this.#writer = id;
     return id;
@@ -83,6 +90,23 @@ export class Home {
     const fix = "Split the value, or raise max_payload on the NATS server";
     raise("range", `${subject} needs a message of ${bytes} bytes, and the limit is ${limit}. ${fix}`);
   }
+
+  #pointHere(): void {
+    for (const notes of this.#pointers) this.transaction.write(() => notes.set(HOME, this.#name));
+  }
+}
+
+/** Two programs may well import the same cell, or declare the same type. */
+function ownCellsOf({ cells }: Program): Cell[] {
+  const acting = [...cells.values()].filter(
+    ({ kind, handlers, timers, slots }) => kind !== "test" && handlers.size + timers.length + slots.size > 0,
+  );
+  const own = acting.filter(({ imported }) => !imported);
+  return own.length > 0 ? own : acting;
+}
+
+function randomId(): string {
+  return randomBytes(6).toString("hex");
 }
 
 function limitKey(peer: string | undefined): string {

@@ -1,5 +1,4 @@
 /** Events between programs: those that wait to be sent to each peer, in order, and the ids of those already heard. */
-import { randomUUID } from "node:crypto";
 import type { Handler, Program } from "@soma/lang";
 import { outdatedVariant } from "../data/stored-types";
 import { completeArguments } from "../engine/calling";
@@ -7,26 +6,26 @@ import type { Engine } from "../engine/engine";
 import { asSomaError } from "../engine/support";
 import { ProgramError, raise, type SomaError } from "../errors";
 import { Decoder, encode } from "../state/codec";
-import type { TextList, TextMap } from "../storage/storage";
+import type { TextList } from "../storage/storage";
 import { unstorable } from "../values/fits";
 import { isList, type List } from "../values/value";
 import { decodeForeign } from "./foreign";
 import type { Home } from "./home";
+import { type LetterId, Received } from "./received";
 
-export interface Letter {
-  readonly id: string;
+export interface Letter extends LetterId {
   readonly name: string;
   /** The List of arguments, as it would be stored. */
   readonly text: string;
 }
 
-export interface NumberedLetter extends Letter {
+interface NumberedLetter extends Letter {
   /** How many were posted before it. */
   readonly number: number;
 }
 
 /** What became of a letter. An error is a listener's, or says why the arguments do not fit. */
-export type Delivery = "ran" | "repeated" | "unheard" | "not_admitted" | SomaError;
+type Delivery = "ran" | "repeated" | "unheard" | "not_admitted" | SomaError;
 
 const NEVER_ADMITTED = ["request", "ws", "start", "init"];
 
@@ -40,7 +39,7 @@ export class Mailbox {
   readonly #peers: readonly string[];
   readonly #admitted: ReadonlySet<string>;
   readonly #letters: TextList;
-  readonly #received: TextMap;
+  readonly #received: Received;
   readonly #decoder: Decoder;
 
   constructor(
@@ -53,24 +52,27 @@ export class Mailbox {
     this.#admitted = admittedBy(program);
     this.#decoder = new Decoder(program);
     this.#letters = transaction.essential(() => transaction.durable.list(home.addressOf("letters")));
-    this.#received = transaction.essential(() => transaction.durable.map(home.addressOf("received")));
+    const ranges = transaction.essential(() => transaction.durable.map(home.addressOf("received")));
+    this.#received = new Received(ranges, transaction);
   }
 
+  /** How many letters some peer has not been sent. */
   get unsentCount(): number {
     return this.#letters.size();
+  }
+
+  unsentCountOf(peer: string): number {
+    return this.unsentCount - this.#sentCount(peer);
   }
 
   post(name: string, args: List): void {
     if (this.isClosed || !mayTravel(name)) return;
     const obstacle = unstorable(args, 0);
     if (obstacle) raise("type", `the event '${name}' cannot be sent to peers: expected ${obstacle.mismatch}`);
-    const letter: Letter = { id: randomUUID(), name, text: encode(args) };
-    for (const peer of this.#peers) this.home.assertSendable(peer, `the event '${name}'`, name, letter.text);
-    // The home is found again by its notes, so it must have one.
-    this.home.nodeId();
+    const text = encode(args);
+    for (const peer of this.#peers) this.home.assertSendable(peer, `the event '${name}'`, name, text);
+    const letter: Letter = { ...this.#received.issue(name), name, text };
     this.engine.transaction.write(() => this.#letters.push(JSON.stringify(letter)));
-    // Its listeners here run now. It must not run them again, even in a copy of this data under another id.
-    this.#record(letter);
     this.onAddition();
   }
 
@@ -108,8 +110,8 @@ export class Mailbox {
       const error = asSomaError(thrown);
       if (error.kind === "storage" && !(error instanceof ProgramError)) throw error;
       return this.engine.transact(() => {
-        if (this.#hasReceived(letter)) return "repeated";
-        this.#record(letter);
+        if (this.#received.has(letter)) return "repeated";
+        this.#received.add(letter);
         return error;
       });
     }
@@ -125,9 +127,9 @@ export class Mailbox {
       {
         body: first.body,
         arguments: completeArguments(first, args),
-        instead: () => (this.#hasReceived(letter) ? "repeated" : undefined),
+        instead: () => (this.#received.has(letter) ? "repeated" : undefined),
         present: () => {
-          this.#record(letter);
+          this.#received.add(letter);
           return "ran";
         },
       },
@@ -150,14 +152,6 @@ export class Mailbox {
 
   #removed(): number {
     return this.home.note<number>(REMOVED) ?? 0;
-  }
-
-  #hasReceived({ id }: Letter): boolean {
-    return this.engine.transaction.essential(() => this.#received.get(id) !== undefined);
-  }
-
-  #record({ id }: Letter): void {
-    this.engine.transaction.write(() => this.#received.set(id, ""));
   }
 }
 

@@ -17,11 +17,18 @@ import { checksumOf, compareUpdates, partOf, type Update, type Version, Versions
 /** A long job. Each call does a little of it, in whatever transaction is open, and says whether more is left. */
 export type Steps = () => boolean;
 
+const PLACE = "place";
+
+interface Unfit {
+  readonly update: Update;
+  readonly fault: string;
+}
+
 export class Replica extends StoredMap {
   /** As `Cell.slot`. */
   readonly name: string;
-  readonly isPersistent: boolean;
   readonly #versions: Versions;
+  readonly #summary: TextMap;
   #findTypeFault: ((value: Value) => string | undefined) | undefined;
 
   constructor(
@@ -32,9 +39,9 @@ export class Replica extends StoredMap {
   ) {
     super(collectionOf(slot, "slot", engine), engine.transaction, new Decoder(engine.program));
     this.name = `${slot.cell.name}.${slot.name}`;
-    this.isPersistent = isPersistent(slot);
     const open = (role: Address["role"]): TextMap => collectionOf(slot, role, engine);
-    this.#versions = new Versions(open("versions"), open("outbox"), open("digest"));
+    this.#summary = open("digest");
+    this.#versions = new Versions(open("versions"), open("outbox"), this.#summary);
   }
 
   override set(key: string, value: Value): void {
@@ -56,46 +63,51 @@ export class Replica extends StoredMap {
     return this.#versions.digest();
   }
 
-  /** Stores another node's update, if it is newer than what is here and fits the slot. */
-  merge(update: Update): "stored" | "known" | "stale" | { readonly fault: string } {
-    const version = this.#versions.get(update.key);
-    if (version?.counter === update.counter && version.checksum === checksumOf(update)) return "known";
-    if (version && compareUpdates(update, this.#stateOf(update.key, version)) <= 0) return "stale";
-    const fault = this.#faultOf(update);
-    if (fault !== undefined) return { fault };
-    this.transaction.write(() => {
-      this.#store(update);
-      this.#versions.settle(update.key, versionOf(update));
-    });
-    return "stored";
+  /** A transport's note of how far it has brought this slot. Whatever erases the entries erases it too. */
+  place<Place>(): Place | undefined {
+    const text = this.#summary.get(PLACE);
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  keepPlace(place: unknown): void {
+    this.transaction.write(() => this.#summary.set(PLACE, JSON.stringify(place)));
+  }
+
+  /** Stores those of other nodes' updates that are newer than what is here. Gives the ones that do not fit the slot. */
+  merge(updates: readonly Update[]): Unfit[] {
+    const [newest, unfit] = [new Map<string, Update>(), [] as Unfit[]];
+    for (const update of updates) {
+      const held = newest.get(update.key) ?? this.#stateOf(update.key);
+      if (held && compareUpdates(update, held) <= 0) continue;
+      const fault = this.#faultOf(update);
+      if (fault === undefined) newest.set(update.key, update);
+      else unfit.push({ update, fault });
+    }
+    if (newest.size > 0) this.transaction.write(() => this.#storeSettled([...newest.values()]));
+    return unfit;
   }
 
   /** Goes once through the outbox. It may be carried on in later transactions. */
   *unsent(): Generator<Update> {
-    const scan = this.#versions.outbox.scan();
-    for (let entry = scan(); entry; entry = scan()) {
-      yield this.#stateOf(entry[0], this.#versions.get(entry[0]) as Version);
-    }
+    for (const [key, version] of this.#versions.unsent()) yield this.#stateAt(key, version);
   }
 
   /** A key that has changed since stays in the outbox. */
-  markSent({ key, counter, writer }: Update): void {
-    const version = this.#versions.get(key);
-    if (version?.counter === counter && version.writer === writer) {
-      this.transaction.write(() => this.#versions.settle(key, version));
+  markSent(updates: readonly Update[]): void {
+    const sent = new Map<string, Version>();
+    for (const { key, counter, writer } of updates) {
+      const version = this.#versions.get(key);
+      if (version?.counter === counter && version.writer === writer) sent.set(key, version);
     }
+    this.transaction.write(() => this.#versions.settle(sent));
   }
 
-  /** Puts a key that has a version in the outbox again. */
-  resend(key: string): void {
-    this.transaction.write(() => this.#versions.proposeAgain(key));
-    this.onAddition();
-  }
-
-  /** The same for every key in these parts of the digest, or in all. */
-  resendAll(parts?: ReadonlySet<number>): Steps {
+  /** Puts the keys in these parts of the digest, or in all, in the outbox again. */
+  resend(parts?: ReadonlySet<number>): Steps {
     return stepsOver(this.#versions.settled.scan(), (key) => {
-      if (!parts || parts.has(partOf(key))) this.resend(key);
+      if (parts && !parts.has(partOf(key))) return;
+      this.transaction.write(() => this.#versions.proposeAgain(key));
+      this.onAddition();
     });
   }
 
@@ -133,15 +145,17 @@ export class Replica extends StoredMap {
 
   #originate(update: Update): void {
     this.transaction.write(() => {
-      this.#store(update);
+      if (update.text === null) this.texts.delete(update.key);
+      else this.texts.set(update.key, update.text);
       this.#versions.propose(update);
     });
     this.onAddition();
   }
 
-  #store({ key, text }: Update): void {
-    if (text === null) this.texts.delete(key);
-    else this.texts.set(key, text);
+  #storeSettled(updates: readonly Update[]): void {
+    this.texts.setAll(updates.filter(({ text }) => text !== null).map(({ key, text }) => [key, text as string]));
+    this.texts.deleteAll(updates.filter(({ text }) => text === null).map(({ key }) => key));
+    this.#versions.settle(new Map(updates.map((update) => [update.key, versionOf(update)])));
   }
 
   #faultOf({ key, text }: Update): string | undefined {
@@ -152,7 +166,12 @@ export class Replica extends StoredMap {
     return value === undefined ? "it holds no value that Soma could have written" : this.#findTypeFault(value);
   }
 
-  #stateOf(key: string, { counter, writer }: Version): Update {
+  #stateOf(key: string): Update | undefined {
+    const version = this.#versions.get(key);
+    return version && this.#stateAt(key, version);
+  }
+
+  #stateAt(key: string, { counter, writer }: Version): Update {
     return { key, counter, writer, text: this.texts.get(key) ?? null };
   }
 }

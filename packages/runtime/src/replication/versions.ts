@@ -26,6 +26,8 @@ export const DIGEST_MODULUS = 2 ** 48;
 /** In the outbox, in place of a version: the settled one is to be sent again. */
 const AGAIN = "";
 
+const SUMS = "sums";
+
 /**
  * A local write costs one row here, in the outbox. Its version is *settled*, and counts in the digest, once it has
  * been sent, which happens in batches and outside any handler.
@@ -34,11 +36,20 @@ export class Versions {
   constructor(
     readonly settled: TextMap,
     readonly outbox: TextMap,
-    private readonly sums: TextMap,
+    private readonly summary: TextMap,
   ) {}
 
   get(key: string): Version | undefined {
     return versionIn(this.outbox.get(key) || this.settled.get(key));
+  }
+
+  /** Goes once through the outbox. */
+  *unsent(): Generator<[key: string, version: Version]> {
+    const scan = this.outbox.scan();
+    for (let entry = scan(); entry; entry = scan()) {
+      const [key, text] = entry;
+      yield [key, versionIn(text || this.settled.get(key)) as Version];
+    }
   }
 
   propose(update: Update): void {
@@ -49,18 +60,22 @@ export class Versions {
     if (this.outbox.get(key) === undefined) this.outbox.set(key, AGAIN);
   }
 
-  /** The others have this version, so nothing is left to send for the key. */
-  settle(key: string, version: Version): void {
-    const part = String(partOf(key));
-    const sum = Number(this.sums.get(part) ?? 0) + version.checksum - (versionIn(this.settled.get(key))?.checksum ?? 0);
-    this.settled.set(key, textOf(version));
-    this.sums.set(part, String((sum + DIGEST_MODULUS) % DIGEST_MODULUS));
-    this.outbox.delete(key);
+  /** The others have these versions, so nothing is left to send for their keys. */
+  settle(versions: ReadonlyMap<string, Version>): void {
+    if (versions.size === 0) return;
+    const sums = this.digest();
+    for (const [key, { checksum }] of versions) {
+      const [part, replaced] = [partOf(key), versionIn(this.settled.get(key))?.checksum ?? 0];
+      sums[part] = ((sums[part] as number) + checksum - replaced + DIGEST_MODULUS) % DIGEST_MODULUS;
+    }
+    this.summary.set(SUMS, JSON.stringify(sums));
+    this.settled.setAll([...versions].map(([key, version]) => [key, textOf(version)]));
+    if (this.outbox.size() > 0) this.outbox.deleteAll([...versions.keys()]);
   }
 
   digest(): number[] {
-    const sums = new Map(this.sums.entries());
-    return Array.from({ length: PARTS }, (_, part) => Number(sums.get(String(part)) ?? 0));
+    const text = this.summary.get(SUMS);
+    return text === undefined ? new Array(PARTS).fill(0) : JSON.parse(text);
   }
 }
 

@@ -351,6 +351,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3

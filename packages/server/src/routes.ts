@@ -7,6 +7,7 @@ import { logRequest } from "./log";
 import { addOperations } from "./operations/routes";
 import { EventStreams } from "./push/event-streams";
 import { WebSockets } from "./push/web-sockets";
+import { weightOf } from "./requests/body";
 import { invokeFor } from "./requests/invoke";
 import { Router } from "./requests/router";
 import type { Service } from "./service";
@@ -42,10 +43,9 @@ export async function addRoutes(app: FastifyInstance, service: Service): Promise
 function programHandler(service: Service, streams: EventStreams): RouteHandlerMethod {
   const router = new Router(service);
   return (request: FastifyRequest, reply: FastifyReply): void => {
-    const exchange = exchangeOf(request);
-    const call = router.callFor(request, exchange);
-    exchange.arguments = call.arguments;
-    invokeFor(request, call, service)
+    // The body is parsed only once there is room for what that makes of it.
+    service
+      .enqueue(weightOf(request), () => invokeFor(request, router.callFor(request, exchangeOf(request)), service))
       .then((answer) => (answer.streams ? streams.open(reply, answer.streams) : send(reply, answer)))
       .catch((error: Error) => void reply.send(error));
   };

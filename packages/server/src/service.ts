@@ -28,7 +28,7 @@ export interface ServiceOptions extends Omit<RuntimeOptions, "deadline" | "isSer
   readonly loopback?: boolean | undefined;
   /** How many invocations may wait for the lock before more are answered 503. The default is 10,000. */
   readonly maxWaiting?: number | undefined;
-  /** Likewise, how many bytes the bodies and frames that await an answer may have in all. The default is 128 MiB. */
+  /** Likewise, about how much memory the bodies and frames that await an answer may take. The default is 128 MiB. */
   readonly maxWaitingBytes?: number | undefined;
   /** Milliseconds after which an idle event stream gets a comment. The default is 15 seconds. */
   readonly keepalive?: number | undefined;
@@ -99,7 +99,7 @@ export class Service {
     if (this.runtime.waiting >= maxWaiting) throw overloaded(`${maxWaiting} requests`);
   }
 
-  /** Starts a call whose arguments came in so many bytes, unless too much is waiting. One call alone may be any size. */
+  /** Starts a call whose arguments take so many bytes, unless too much is waiting. One call alone may be any size. */
   enqueue<Result>(bytes: number, start: () => Promise<Result>): Promise<Result> {
     this.admit();
     if (bytes === 0) return start();

@@ -83,6 +83,17 @@ test("so are bodies, past the limit of waiting bytes, until those are answered",
   expect([(await first).json, (await post("/keep", "x")).json]).toEqual([{ result: 25 }, { result: 1 }]);
 });
 
+test("a body counts as the memory that it takes once parsed", async () => {
+  const { host, asleep, wake } = heldSleep();
+  const source = cell("on keep(items: List) { sleep(1) return len(items) }");
+  const { post } = await served(source, { host, maxWaitingBytes: 10_000 });
+  const first = post("/keep", "[1]");
+  await asleep;
+  expect((await post("/keep", JSON.stringify(Array(100).fill({})))).json.kind).toBe("overloaded");
+  wake();
+  expect((await first).status).toBe(200);
+});
+
 test("a failed commit is a 500 that keeps its cause for the log", async () => {
   const storage = memory();
   const { post, lines } = await served(APP, { storage });

@@ -9,7 +9,6 @@ import {
   type Value,
   Variant,
 } from "@soma/runtime/hosting";
-import { parsedJson } from "../requests/body";
 
 export type Header = readonly [name: string, value: string];
 
@@ -40,8 +39,15 @@ export function answerFor(value: Value): Answer {
 
 function jsonBodyOf(value: Value): string {
   if (value === null || isList(value) || value instanceof SomaMap || value instanceof Variant) return toJson(value);
-  const isJsonAlready = typeof value === "string" && /^\s*[[{]/.test(value) && parsedJson(value) !== undefined;
-  return isJsonAlready ? value : `{"result":${toJson(value)}}`;
+  return typeof value === "string" && isJsonStructure(value) ? value : `{"result":${toJson(value)}}`;
+}
+
+function isJsonStructure(text: string): boolean {
+  try {
+    return /^\s*[[{]/.test(text) && JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
 }
 
 function shapedAnswer(response: HttpResponse): Answer {

@@ -10,11 +10,8 @@ const LONGEST_KEY = 255;
 /** The answer is made before the commit, so that a value which cannot be sent stores nothing. */
 export function invokeFor(request: FastifyRequest, call: Call, service: Service): Promise<Answer> {
   const key = request.headers["idempotency-key"];
-  return service.enqueue(request.body instanceof Buffer ? request.body.length : 0, () =>
-    typeof key === "string"
-      ? invokeOnce(key, request, call, service)
-      : service.runtime.invoke({ body: call.handler.body, arguments: call.arguments, present: answerFor }),
-  );
+  if (typeof key === "string") return invokeOnce(key, request, call, service);
+  return service.runtime.invoke({ body: call.handler.body, arguments: call.arguments, present: answerFor });
 }
 
 async function invokeOnce(key: string, request: FastifyRequest, call: Call, service: Service): Promise<Answer> {

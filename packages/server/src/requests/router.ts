@@ -1,6 +1,6 @@
 /** Chooses a request's handler: `request` for the paths that it claims, then a direct endpoint, then `request` again. */
 import { claimsPath, type Handler, mayChangeState } from "@soma/lang";
-import { decodePath } from "@soma/runtime/hosting";
+import { decodePath, type List } from "@soma/runtime/hosting";
 import type { FastifyRequest } from "fastify";
 import { notFound, Refused } from "../answers/failures";
 import type { Exchange } from "../exchange";
@@ -28,12 +28,21 @@ export class Router {
     const handler = endpoint ?? surface.request;
     if (!handler || name === "__soma") throw notFound(path);
     exchange.handler = handler.name;
-    if (!endpoint) return { handler, arguments: requestArguments(handler, request, path, json) };
+    exchange.arguments = endpoint
+      ? this.#directArguments(endpoint, request, segments)
+      : requestArguments(handler, request, path, json);
+    return { handler, arguments: exchange.arguments };
+  }
 
-    if (READING_METHODS.has(request.method) && this.#changing.has(handler)) {
-      throw new Refused(405, "method_not_allowed", `${name} may change state, so use POST`, [["Allow", "POST"]]);
+  #directArguments(endpoint: Handler, request: FastifyRequest, segments: readonly string[]): List {
+    if (READING_METHODS.has(request.method) && this.#changing.has(endpoint)) {
+      const message = `${endpoint.name} may change state, so use POST`;
+      throw new Refused(405, "method_not_allowed", message, [["Allow", "POST"]]);
     }
-    const filling = new DirectArguments(handler, json).addSegments(segments).addQuery(queryOf(request.originalUrl));
-    return { handler, arguments: filling.addBody(bodyOf(request)).complete() };
+    return new DirectArguments(endpoint, this.service.json)
+      .addSegments(segments)
+      .addQuery(queryOf(request.originalUrl))
+      .addBody(bodyOf(request))
+      .complete();
   }
 }

@@ -1,3 +1,3 @@
 import { library } from "../../tsup.base";
 
-export default library(["src/index.ts", "src/hosting.ts", "src/providers/index.ts"]);
+export default library(["src/index.ts", "src/data/index.ts", "src/hosting.ts", "src/providers/index.ts"]);

@@ -1,8 +1,8 @@
 /** What the commands give a runtime from the environment: a model client, a log, and someone to approve. */
 
 import { type Program, printable } from "@soma/lang";
-import { approver, type Host, type Models } from "@soma/runtime";
-import { usesModels } from "@soma/runtime/hosting";
+import type { Host, Models } from "@soma/runtime";
+import { approver, usesModels } from "@soma/runtime/hosting";
 import { Exit } from "./exit";
 import { printAside, Refusal } from "./output";
 import { writeOutput } from "./standard-output";

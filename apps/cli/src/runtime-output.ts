@@ -1,7 +1,7 @@
 /** How the commands that use stored data print what the runtime tells them. */
 import { printable } from "@soma/lang";
 import type { SomaError } from "@soma/runtime";
-import type { DataFinding } from "@soma/runtime/hosting";
+import type { DataFinding } from "@soma/runtime/data";
 import { coloursFor, placeOf, printAside, printJson } from "./output";
 
 export function printSomaError({ kind, message, location }: SomaError, json: boolean | undefined): void {

@@ -41,3 +41,11 @@ export function stackOverflow(): FatalError {
 export function isHostOverflow(error: unknown): boolean {
   return error instanceof RangeError && error.message.includes("call stack");
 }
+
+/** JavaScript's own limits become Soma's errors. Anything else is a fault in the runtime or its host. */
+export function asSomaError(error: unknown): SomaError {
+  if (error instanceof SomaError) return error;
+  if (isHostOverflow(error)) return stackOverflow();
+  if (error instanceof RangeError) return new SomaError("range", `a value is too large: ${error.message}`);
+  return new FatalError("internal", `internal error: ${error}`, { cause: error });
+}

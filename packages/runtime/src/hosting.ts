@@ -1,32 +1,27 @@
-/** What a server needs beyond `call`: invocations on Soma's own values, events, and ways to read and write values. */
+/**
+ * What the command, `@soma/server` and `@soma/cluster` need beyond `call`: invocations on Soma's own values, events,
+ * ticks, and ways to read and write values. Only `hostProgram` and `HostedRuntime`, as a `Runtime`, are for others.
+ */
 
 export { scaleObjectionsOf } from "@soma/lang";
+export { approver } from "./agents/approval";
 export { usesHordes, usesModels } from "./builtin-use";
 export { SelfCall } from "./builtins/http/failures";
 export { EventStream, HttpResponse, statusOfKind } from "./builtins/responses";
 export { decodePath } from "./command-line";
-export { auditAtStart, auditData } from "./data/audit";
-export { backUpData } from "./data/backup";
-export { dropData } from "./data/drop";
-export type { DataFinding, DataFindingKind } from "./data/findings";
-export { moveInstance, resetInstance } from "./data/migrate";
+export { auditAtStart } from "./data/audit";
 export { type DataInUse, markDataInUse } from "./data/serving";
-export { type InstanceView, viewData } from "./data/view";
 export { completeArguments } from "./engine/calling";
 export type { ProgramEvent } from "./engine/events";
-export type { Job } from "./engine/invocation";
-export type { RepeatableJob } from "./engine/once";
-export { FatalError, ProgramError } from "./errors";
+export { ProgramError } from "./errors";
 export type { HordeSummary } from "./hordes/hordes";
 export type { Journal } from "./replication/journal";
 export type { Letter, Mailbox } from "./replication/mailbox";
 export type { Replica, Steps } from "./replication/replica";
 export { DIGEST_MODULUS, type Update } from "./replication/versions";
 export { type HostedRuntime, hostProgram } from "./runtime";
-export { databaseFile } from "./storage/sqlite/files";
-export type { Lock } from "./storage/sqlite/locks";
 export { type Election, electByLock, type Leadership, leaderProbe } from "./ticks/leadership";
-export { hasTicks, startTicks, type TickOptions, type Ticks } from "./ticks/ticks";
+export { hasTicks, startTicks } from "./ticks/ticks";
 export { DeclaredTypes, Misfit } from "./values/declared-types";
 export { display } from "./values/display";
 export { argumentFromText } from "./values/from-text";

@@ -1,5 +1,4 @@
 /** Runs a checked program: its handlers, its stored data and its test cells. */
-export { type ApproverOptions, approver } from "./agents/approval";
 export type { Message, Model, ModelReply, ModelRequest, ModelSettings, Models, ToolCall } from "./agents/model";
 export { SomaError } from "./errors";
 export type { Approval, Host } from "./host";
@@ -8,5 +7,5 @@ export { type Breach, replay, type ScriptedCall, type ScriptedRound } from "./ru
 export { openRuntime, type RunOptions, type Runtime, type RuntimeOptions } from "./runtime";
 export { memory } from "./storage/memory";
 export { type SqliteOptions, sqlite } from "./storage/sqlite/sqlite";
-export type { Address, RecordedTransition, RememberedReply, Storage, TextList, TextMap } from "./storage/storage";
+export type { Storage } from "./storage/storage";
 export { type RuleResult, runTests, type TestOptions } from "./testing/run-tests";

@@ -57,6 +57,8 @@ export interface HostedRuntime extends Runtime {
   readonly program: Program;
   /** How many invocations are waiting for the lock. */
   readonly waiting: number;
+  /** The mocks that answer in place of the program's models. */
+  readonly mocks: readonly string[];
   /** What other nodes are to be told, if the program has replicated slots or `[peers]`. */
   readonly journal: Journal | undefined;
   invoke<Result>(job: Job<Result>): Promise<Result>;
@@ -116,6 +118,10 @@ class OpenRuntime implements HostedRuntime {
 
   get waiting(): number {
     return this.engine.scheduler.waiting;
+  }
+
+  get mocks(): readonly string[] {
+    return this.engine.mocks;
   }
 
   get journal(): Journal | undefined {

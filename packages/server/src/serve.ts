@@ -1,6 +1,6 @@
 /** A program as a whole server, from binding its port to shutting down. */
 import type { AddressInfo } from "node:net";
-import type { HttpSurface, Program } from "@soma/lang";
+import type { Program } from "@soma/lang";
 import type { FastifyInstance } from "fastify";
 import type { ClusterStatus } from "./cluster";
 import { isLoopback } from "./gates/loopback";
@@ -25,7 +25,8 @@ export interface Server {
   /** Such as `http://127.0.0.1:8080`. */
   readonly url: string;
   readonly port: number;
-  readonly surface: HttpSurface;
+  /** The mocks that answer in place of the program's models, such as `echo`. */
+  readonly mocks: readonly string[];
   /** Nothing, unless it was given `cluster`. */
   clusterStatus(): ClusterStatus | undefined;
   /** Stops accepting, finishes what is under way, and closes the storage. */
@@ -53,7 +54,8 @@ export async function serve(program: Program, options: ServeOptions = {}): Promi
       const risk = "anyone who can reach it can call every endpoint, and all of /__soma/ but health is off";
       log.warn({ url }, `${url} has no token: ${risk}. Set token_env under [serve] in soma.toml.`);
     }
-    return { url, port: bound.port, surface: service.surface, clusterStatus: () => service.cluster?.status(), close };
+    const { mocks } = service.runtime;
+    return { url, port: bound.port, mocks, clusterStatus: () => service.cluster?.status(), close };
   } catch (error) {
     app.server.closeAllConnections();
     await close();

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { check, diskFiles } from "@soma/lang";
 import { openRuntime, sqlite } from "@soma/runtime";
-import { auditData } from "@soma/runtime/hosting";
+import { auditData } from "@soma/runtime/data";
 import type { Sample } from "../harness";
 import { peakMemory } from "../peak-memory";
 

@@ -26,7 +26,7 @@ function answerOf(agrees: boolean): Approval {
   return agrees ? "approved" : "refused";
 }
 
-export interface ApproverOptions {
+interface ApproverOptions {
   /** The value of `SOMA_APPROVE`: `always` and `never` answer for the person. */
   readonly standing: string | undefined;
   readonly log: Host["log"];

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import type { Program } from "@soma/lang";
 import { Engine } from "../engine/engine";
 import { nodeHost } from "../host";
+import { assertValid } from "../runtime";
 import { isPersistent, storesDurably } from "../state/state";
 import { databaseFile } from "../storage/sqlite/files";
 import { maintain, markAudited } from "../storage/sqlite/maintenance";
@@ -19,7 +20,8 @@ import { versionOf } from "./version";
  * Audits one moment's data under a project's folder, changing nothing, so it is safe beside a server.
  * It rejects with kind `storage` if the file is damaged, is not Soma's or has a newer format.
  */
-export function auditData(program: Program, directory: string): Promise<DataFinding[]> {
+export async function auditData(program: Program, directory: string): Promise<DataFinding[]> {
+  assertValid(program);
   return reading(directory, (reader) => findingsOf(program, reader));
 }
 

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Program } from "@soma/lang";
 import { raise } from "../errors";
+import { assertValid } from "../runtime";
 import type { StoredCollection } from "../storage/sqlite/collections";
 import { type Connection, loadDriver } from "../storage/sqlite/connection";
 import { databaseFile } from "../storage/sqlite/files";
@@ -18,6 +19,7 @@ const REPLICA_ROLES: ReadonlySet<Address["role"]> = new Set(["versions", "outbox
 
 /** `name` is `Cell.slot`, `Cell.machine` or `Cell`. Gives how many entries and instances were deleted. */
 export async function dropData(program: Program, directory: string, name: string): Promise<number> {
+  assertValid(program);
   if (!existsSync(databaseFile(directory))) nothingStored(name);
   const [, cell = "", part] = /^([^.]*)(?:\.(.*))?$/s.exec(name) ?? [];
   const driver = await loadDriver();

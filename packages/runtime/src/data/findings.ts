@@ -2,7 +2,7 @@
 import { printable } from "@soma/lang";
 import { preview } from "../values/display";
 
-export type DataFindingKind =
+type DataFindingKind =
   | "unknown_state"
   | "renamed_machine"
   | "removed_edge"

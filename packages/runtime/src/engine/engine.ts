@@ -8,7 +8,7 @@ import { cellsCalling, THINKING_BUILTINS } from "../builtin-use";
 import type { BuiltinContext } from "../builtins/implementation";
 import { type Builtins, createBuiltins } from "../builtins/library";
 import { compile } from "../compile/compile";
-import { FatalError, raise } from "../errors";
+import { asSomaError, FatalError, raise } from "../errors";
 import { Hordes } from "../hordes/hordes";
 import type { Host } from "../host";
 import { Journal, needsJournal } from "../replication/journal";
@@ -26,7 +26,6 @@ import { Events } from "./events";
 import { type CurrentInvocation, Invocation, type Job, type Setting } from "./invocation";
 import { Meter } from "./meter";
 import { Scheduler } from "./scheduler";
-import { asSomaError } from "./support";
 
 /** A body as a function. It takes the call depth, then its parameters, then its inputs. */
 export interface Compiled {
@@ -123,6 +122,11 @@ export class Engine implements BuiltinContext {
     const { types, trace } = this;
     this.state = new ProgramState(program, { transaction, types, host, evaluate, trace, journal });
     this.hordes = new Hordes(this, isServed);
+  }
+
+  /** The mocks that answer in place of the cells' models. */
+  get mocks(): string[] {
+    return [...new Set([...this.#agents.values()].flatMap(({ model }) => model?.mock ?? []))];
   }
 
   get confinement(): Confinement {

@@ -4,10 +4,9 @@
  */
 import type { Body } from "@soma/lang";
 import { Session } from "../agents/session";
-import { SomaError } from "../errors";
+import { asSomaError, SomaError } from "../errors";
 import { type List, Pause, type Suspending, type Value } from "../values/value";
 import type { Engine } from "./engine";
-import { asSomaError } from "./support";
 
 /** All its functions run inside the step's transaction, which is undone if they throw. */
 export interface Job<Result> {

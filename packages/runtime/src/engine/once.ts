@@ -1,8 +1,7 @@
 /** Requests that may be repeated: the reply is stored in the transaction that earns it, so a repeat runs nothing. */
-import { raise, type SomaError } from "../errors";
+import { asSomaError, raise, type SomaError } from "../errors";
 import type { Engine } from "./engine";
 import type { Job } from "./invocation";
-import { asSomaError } from "./support";
 
 export interface RepeatableJob extends Pick<Job<string>, "body" | "arguments" | "present"> {
   readonly key: string;

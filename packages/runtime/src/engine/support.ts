@@ -1,6 +1,6 @@
 /** The parts of statements and expressions that generated code leaves to a call. */
 import { asInt } from "../builtins/arguments";
-import { FatalError, isHostOverflow, ProgramError, raise, SomaError, stackOverflow } from "../errors";
+import { asSomaError, FatalError, ProgramError, raise, stackOverflow } from "../errors";
 import { readField } from "../values/access";
 import { describe, display } from "../values/display";
 import { RuntimeFailure, raiseAgain } from "../values/failures";
@@ -70,14 +70,6 @@ export function failed(error: unknown): SomaMap {
   const { kind, message } = raised;
   const detail = message.startsWith(`${kind}: `) ? message.slice(kind.length + 2) : message;
   return new (raised instanceof ProgramError ? SomaMap : RuntimeFailure)(FAILURE, [null, message, kind, detail]);
-}
-
-/** JavaScript's own limits become Soma's errors. Anything else is a fault in the runtime or its host. */
-export function asSomaError(error: unknown): SomaError {
-  if (error instanceof SomaError) return error;
-  if (isHostOverflow(error)) return stackOverflow();
-  if (error instanceof RangeError) return new SomaError("range", `a value is too large: ${error.message}`);
-  return new FatalError("internal", `internal error: ${error}`, { cause: error });
 }
 
 /** `value?` */

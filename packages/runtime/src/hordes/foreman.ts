@@ -2,9 +2,10 @@
  * Decides which stored hordes this process works on. A server works on all of them while it leads. Any other
  * process works on those that it started, whenever no server does.
  */
+
 import { setTimeout } from "node:timers/promises";
 import type { Engine } from "../engine/engine";
-import { asSomaError } from "../engine/support";
+import { asSomaError } from "../errors";
 import type { Leadership } from "../ticks/leadership";
 import { Ceilings } from "./ceilings";
 import { crewOf } from "./plan";

@@ -1,8 +1,7 @@
 /** Evaluates a program's rules on real data. Everything here runs inside a transaction. */
 import { type Body, type Handler, oneLineTextOf, type Rule } from "@soma/lang";
 import type { Engine } from "../engine/engine";
-import { asSomaError } from "../engine/support";
-import { FatalError, type SomaError } from "../errors";
+import { asSomaError, FatalError, type SomaError } from "../errors";
 import { describe, preview } from "../values/display";
 import type { Value } from "../values/value";
 import { casesOf, MAX_CASES } from "./domain";

@@ -21,6 +21,8 @@ export function addressOfMachine({ cell, name }: Machine): Address {
 export class MachineState {
   /** By source state, and for `*` under `undefined`; each with its place in the source. */
   readonly #edges = new Map<string | undefined, { readonly edge: Edge; readonly order: number }[]>();
+  /** Worked out for a state when it is first left. */
+  readonly #exitsOf = new Map<string, readonly Edge[]>();
   readonly #address: Address;
   readonly #instances: StoredMap;
 
@@ -103,8 +105,14 @@ export class MachineState {
   }
 
   /** In source order. An instance stored in a state that the machine has since lost has none. */
-  #exits(from: string): Edge[] {
+  #exits(from: string): readonly Edge[] {
     if (!this.machine.states.has(from)) return [];
+    const exits = this.#exitsOf.get(from) ?? this.#findExits(from);
+    this.#exitsOf.set(from, exits);
+    return exits;
+  }
+
+  #findExits(from: string): Edge[] {
     const wildcards = this.#edges.get(undefined)?.filter(({ edge }) => !edge.except.has(from)) ?? [];
     return [...(this.#edges.get(from) ?? []), ...wildcards].sort((a, b) => a.order - b.order).map(({ edge }) => edge);
   }

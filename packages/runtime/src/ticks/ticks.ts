@@ -1,8 +1,7 @@
 /** Runs a program's `every` and `after` sections for as long as this process leads. */
 import { setMaxListeners } from "node:events";
 import { type Cell, type Program, textOf } from "@soma/lang";
-import { asSomaError } from "../engine/support";
-import type { SomaError } from "../errors";
+import { asSomaError, type SomaError } from "../errors";
 import { type Host, nodeHost } from "../host";
 import type { HostedRuntime } from "../runtime";
 import type { Leadership } from "./leadership";

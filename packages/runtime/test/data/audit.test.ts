@@ -3,7 +3,8 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { sqlite } from "../../src";
-import { auditAtStart, auditData } from "../../src/hosting";
+import { auditData } from "../../src/data";
+import { auditAtStart } from "../../src/hosting";
 import { scratchFolder, steps } from "../storages";
 import { programOf } from "../support";
 

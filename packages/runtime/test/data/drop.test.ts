@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sqlite } from "../../src";
-import { auditData, dropData, markDataInUse } from "../../src/hosting";
+import { auditData, dropData } from "../../src/data";
+import { markDataInUse } from "../../src/hosting";
 import { scratchFolder } from "../storages";
 import { open, outcomeOf, programOf } from "../support";
 

@@ -3,16 +3,8 @@ import { join } from "node:path";
 import type { Machine } from "@soma/lang";
 import { expect, onTestFinished, test } from "vitest";
 import { sqlite } from "../../src";
-import {
-  auditAtStart,
-  auditData,
-  backUpData,
-  hostProgram,
-  markDataInUse,
-  moveInstance,
-  resetInstance,
-  viewData,
-} from "../../src/hosting";
+import { auditData, backUpData, moveInstance, resetInstance, viewData } from "../../src/data";
+import { auditAtStart, hostProgram, markDataInUse } from "../../src/hosting";
 import { scratchFolder } from "../storages";
 import { outcomeOf, programOf } from "../support";
 
@@ -64,8 +56,8 @@ test("moving and resetting the instances of a removed state makes the audit clea
   for (const id of ["a", "b"]) await old.runtime.call("go", id, "review");
   const { folder, program, runtime, view, machine } = await serve(SECOND, old.folder);
   expect((await auditData(program, folder)).map(({ kind }) => kind)).toEqual(["unknown_state", "removed_edge"]);
-  await moveInstance(runtime, machine, "a", "held");
-  await resetInstance(runtime, machine, "b");
+  await moveInstance(program, folder, machine, "a", "held");
+  await resetInstance(program, folder, machine, "b");
   expect(await auditData(program, folder)).toEqual([]);
   expect(view.history(machine, "a").at(-1)).toMatchObject({ from: "review", to: "held", cause: "move" });
   expect(view.history(machine, "b").at(-1)).toMatchObject({ from: "review", to: "fresh", cause: "reset" });
@@ -76,20 +68,20 @@ test("moving and resetting the instances of a removed state makes the audit clea
 });
 
 test("a migration that would break a `status` invariant, or names nothing, is refused", async () => {
-  const { runtime, view, machine } = await serve(FIRST);
+  const { folder, program, runtime, view, machine } = await serve(FIRST);
   await runtime.call("go", "a", "held");
   await runtime.call("pay", "a");
-  expect(await outcomeOf(moveInstance(runtime, machine, "b", "done"))).toMatch(/^raises invariant: .*'done'/);
-  expect(await outcomeOf(resetInstance(runtime, machine, "a"))).toMatch(/^raises invariant: .*'fresh'/);
-  expect(await outcomeOf(moveInstance(runtime, machine, "a", "dome"))).toMatch(/Did you mean 'done'/);
-  expect(await outcomeOf(resetInstance(runtime, machine, "b"))).toMatch(/^raises not_found/);
+  expect(await outcomeOf(moveInstance(program, folder, machine, "b", "done"))).toMatch(/^raises invariant: .*'done'/);
+  expect(await outcomeOf(resetInstance(program, folder, machine, "a"))).toMatch(/^raises invariant: .*'fresh'/);
+  expect(await outcomeOf(moveInstance(program, folder, machine, "a", "dome"))).toMatch(/Did you mean 'done'/);
+  expect(await outcomeOf(resetInstance(program, folder, machine, "b"))).toMatch(/^raises not_found/);
   expect(view.latestSteps(machine, 9)).toHaveLength(1);
 });
 
 test("a migration outdates another version's clean audit", async () => {
-  const { folder, runtime, machine } = await serve(FIRST);
+  const { folder, program, machine } = await serve(FIRST);
   expect(await auditAtStart(programOf(SECOND), folder, "run")).toEqual([]);
-  await moveInstance(runtime, machine, "a", "review");
+  await moveInstance(program, folder, machine, "a", "review");
   expect(await auditAtStart(programOf(SECOND), folder, "run")).toMatchObject([{ kind: "unknown_state" }]);
 });
 

@@ -1,7 +1,7 @@
 import type { Machine } from "@soma/lang";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { sqlite } from "../../src";
-import { auditData, hostProgram, moveInstance, resetInstance, viewData } from "../../src/hosting";
+import { auditData, moveInstance, resetInstance, viewData } from "../../src/data";
 import { scratchFolder, steps } from "../storages";
 import { outcomeOf, programOf } from "../support";
 
@@ -14,15 +14,13 @@ async function upgraded(writes: string, rules: string) {
   const folder = scratchFolder();
   await steps(sqlite(folder), SECTIONS, [writes]);
   const program = programOf(`cell App { ${SECTIONS} prove {\n${rules}\n} }`);
-  const runtime = await hostProgram(program, { storage: sqlite(folder) });
-  onTestFinished(() => runtime.close());
   const machine = program.machines[0] as Machine;
   return {
     folder,
     machine,
     audit: () => auditData(program, folder),
-    move: (id: string, to: string) => outcomeOf(moveInstance(runtime, machine, id, to).then((step) => step.to)),
-    reset: (id: string) => outcomeOf(resetInstance(runtime, machine, id).then((step) => step.to)),
+    move: (id: string, to: string) => outcomeOf(moveInstance(program, folder, machine, id, to).then((step) => step.to)),
+    reset: (id: string) => outcomeOf(resetInstance(program, folder, machine, id).then((step) => step.to)),
   };
 }
 

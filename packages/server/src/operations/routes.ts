@@ -1,5 +1,6 @@
 /** Everything under `/__soma/`. It reads through a connection of its own, and never waits for the program's lock. */
-import { SomaMap, toJson, viewData } from "@soma/runtime/hosting";
+import { viewData } from "@soma/runtime/data";
+import { SomaMap, toJson } from "@soma/runtime/hosting";
 import type { FastifyInstance, FastifyReply, FastifyRequest, onSendAsyncHookHandler } from "fastify";
 import { Refused } from "../answers/failures";
 import type { Service } from "../service";

@@ -1,17 +1,16 @@
 /** What each `soma data` command does and prints. */
 
-import { type Machine, printable } from "@soma/lang";
-import { type RecordedTransition, SomaError, sqlite } from "@soma/runtime";
+import { type Machine, type Program, printable } from "@soma/lang";
+import { SomaError } from "@soma/runtime";
 import {
   auditData,
   backUpData,
   dropData,
-  type HostedRuntime,
-  hostProgram,
   moveInstance,
+  type RecordedTransition,
   resetInstance,
   viewData,
-} from "@soma/runtime/hosting";
+} from "@soma/runtime/data";
 import { Exit, type ExitCode } from "../../exit";
 import { checkEntry, loadValid, soleEntryAt } from "../../load";
 import { machinesOf, onlyOne } from "../../machines";
@@ -68,28 +67,23 @@ async function history({ path, cell, json }: DataRequest, id: string): Promise<E
 }
 
 function move(request: DataRequest, id: string, state: string): Promise<ExitCode> {
-  return migrate(request, (runtime, machine) => moveInstance(runtime, machine, id, state));
+  return migrate(request, (program, machine) => moveInstance(program, program.directory, machine, id, state));
 }
 
 function reset(request: DataRequest, id: string): Promise<ExitCode> {
-  return migrate(request, (runtime, machine) => resetInstance(runtime, machine, id));
+  return migrate(request, (program, machine) => resetInstance(program, program.directory, machine, id));
 }
 
 async function migrate(
   { path, cell, json }: DataRequest,
-  change: (runtime: HostedRuntime, machine: Machine) => Promise<RecordedTransition>,
+  change: (program: Program, machine: Machine) => Promise<RecordedTransition>,
 ): Promise<ExitCode> {
   const program = loadValid(soleEntryAt(path));
   const machine = onlyOne(machinesOf(program, cell));
-  const runtime = await hostProgram(program, { storage: sqlite(program.directory) });
-  try {
-    const step = await change(runtime, machine);
-    if (json) printJson({ ok: true, cell: machine.cell.name, id: step.id, ...stepJson(step) });
-    else print(`${printable(step.id)}: ${stepText(step)}`);
-    return Exit.passed;
-  } finally {
-    await runtime.close();
-  }
+  const step = await change(program, machine);
+  if (json) printJson({ ok: true, cell: machine.cell.name, id: step.id, ...stepJson(step) });
+  else print(`${printable(step.id)}: ${stepText(step)}`);
+  return Exit.passed;
 }
 
 async function drop({ path, json }: DataRequest, name: string): Promise<ExitCode> {

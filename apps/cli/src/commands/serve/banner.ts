@@ -1,16 +1,24 @@
 /** What `soma serve` prints once it is ready. */
 
-import { type Handler, mayChangeState, type Program, printable, replicatedSlotsOf, typeText } from "@soma/lang";
-import { databaseFile } from "@soma/runtime/hosting";
+import {
+  type Handler,
+  httpSurfaceOf,
+  mayChangeState,
+  type Program,
+  printable,
+  replicatedSlotsOf,
+  typeText,
+} from "@soma/lang";
+import { databaseFile } from "@soma/runtime/data";
 import type { ClusterStatus, Server } from "@soma/server";
 import { outputColours, print } from "../../output";
 
 export function printBanner(
   program: Program,
-  { url, port, surface, clusterStatus }: Server,
-  { mocks, hasSeeds }: { readonly mocks: readonly string[]; readonly hasSeeds: boolean },
-  json: boolean,
+  { url, port, mocks, clusterStatus }: Server,
+  { hasSeeds, json }: { readonly hasSeeds: boolean; readonly json: boolean },
 ): void {
+  const surface = httpSurfaceOf(program);
   const endpoints = [...surface.endpoints.values()].map((handler) => ({
     method: mayChangeState(handler, program) ? "POST" : "GET",
     path: pathOf(handler),

@@ -1,19 +1,17 @@
 /** `soma serve`: starts a server, restarts it under `--watch`, and shuts it down on a signal. */
 import { once } from "node:events";
-import { type Program, printable } from "@soma/lang";
-import type { Models } from "@soma/runtime";
-import { type ServeOptions, type Server, StartError, serve as startServer } from "@soma/server";
+import { type Checked, type Program, printable } from "@soma/lang";
+import { type ServeOptions, type Server, StartError, serve as startServer, watchSource } from "@soma/server";
 import type { Finding } from "@soma/verify";
 import { Exit, type ExitCode } from "../../exit";
-import { loadValid, soleEntryAt } from "../../load";
-import { Refusal } from "../../output";
+import { disk, errorsIn, loadValid, printDiagnostics, soleEntryAt } from "../../load";
+import { counted, Refusal } from "../../output";
 import { hostFor, modelsFor } from "../../runtime-options";
 import { printBanner } from "./banner";
 import { clusterFor, seedsFor } from "./cluster";
 import { type BufferedLog, stderrLog } from "./log";
-import { WatchedSource } from "./watch";
 
-export interface ServeFlags {
+interface ServeFlags {
   port: string;
   host: string;
   grace: string;
@@ -34,24 +32,35 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
   if (flags.join?.trim() === "")
     throw new Refusal("--join needs an address, such as nats://127.0.0.1:4222.", Exit.refused);
   const entry = soleEntryAt(path);
-  const source = flags.watch ? new WatchedSource(entry) : undefined;
+  const stop = new AbortController();
+  const changes = flags.watch ? watchSource(entry, disk, stop.signal) : [];
   const program = loadValid(entry);
   const log = stderrLog(flags.json === true);
-  const stopping = stopSignal(log, grace);
+  abortOnSignal(stop, log, grace);
   let server: Server | undefined = await start(program, { port, grace }, flags, log);
-  if (source) {
-    const chosenPort = server.port;
-    for await (const changed of source.versions(stopping.signal, log)) {
-      await server?.close();
-      server = await start(changed, { port: chosenPort, grace }, flags, log).catch((error: unknown) => {
-        if (!(error instanceof Refusal)) throw error;
-        return void log.error({}, `not serving until the next change: ${error.message}`);
-      });
-    }
+  const chosenPort = server.port;
+  for await (const changed of changes) {
+    if (!announce(changed, entry, log)) continue;
+    await server?.close();
+    server = await start(changed.program, { port: chosenPort, grace }, flags, log).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      return void log.error({}, `not serving until the next change: ${error.message}`);
+    });
   }
-  await stopping.promise;
+  if (!stop.signal.aborted) await once(stop.signal, "abort");
   await server?.close();
   return Exit.passed;
+}
+
+/** Says, and gives, whether a changed source is fit to be served. */
+function announce({ program, diagnostics }: Checked, entry: string, log: BufferedLog): boolean {
+  if (program.valid) {
+    log.info({}, "the source changed: restarting");
+  } else {
+    printDiagnostics(errorsIn(diagnostics));
+    log.warn({}, `not restarting: \`${entry}\` has ${counted(errorsIn(diagnostics).length, "error")}`);
+  }
+  return program.valid;
 }
 
 function portOf(text: string): number {
@@ -76,8 +85,7 @@ async function start(
   const { host: address, verbose, schedule, allowDirtyData } = flags;
   const note = (message: string): void => log.info({}, printable(message));
   const host = { ...hostFor({ json: false, mayAsk: false }, note), write: log.print };
-  const mocks = new Set<string>();
-  const models = notingMocks(await modelsFor(program, note), mocks);
+  const models = await modelsFor(program, note);
   const seeds = seedsFor(program, flags.join, log);
   const cluster = clusterFor(program, seeds, log);
   const options = { cluster, port, grace, address, token, log, host, models, verbose, schedule, allowDirtyData };
@@ -85,7 +93,7 @@ async function start(
   try {
     const server = await startServer(program, { ...options, dataDirectory: program.directory, findings });
     log.flush();
-    printBanner(program, server, { mocks: [...mocks], hasSeeds: seeds.length > 0 }, flags.json === true);
+    printBanner(program, server, { hasSeeds: seeds.length > 0, json: flags.json === true });
     return server;
   } catch (error) {
     log.flush();
@@ -93,22 +101,8 @@ async function start(
   }
 }
 
-/** The runtime chooses each cell's model as it opens, so only then is it known which are mocks. */
-function notingMocks(models: Models | undefined, mocks: Set<string>): Models | undefined {
-  return (
-    models && {
-      model(settings) {
-        const model = models.model(settings);
-        if (model.mock !== undefined) mocks.add(model.mock);
-        return model;
-      },
-    }
-  );
-}
-
 /** What has not committed when the process exits is rolled back, and has had no answer, so exiting is always safe. */
-function stopSignal(log: BufferedLog, grace: number): { signal: AbortSignal; promise: Promise<unknown> } {
-  const stop = new AbortController();
+function abortOnSignal(stop: AbortController, log: BufferedLog, grace: number): void {
   const giveUp = (): never => {
     log.warn({}, "stopping now; requests still under way are rolled back");
     return process.exit(Exit.passed);
@@ -121,5 +115,4 @@ function stopSignal(log: BufferedLog, grace: number): { signal: AbortSignal; pro
       stop.abort();
     });
   }
-  return { signal: stop.signal, promise: once(stop.signal, "abort") };
 }

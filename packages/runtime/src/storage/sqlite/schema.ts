@@ -1,7 +1,7 @@
 /** The layout of `soma.db`, described in docs/storage.md. A change to it needs a new version and a migration. */
 import type { Database } from "better-sqlite3";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** "Soma" in ASCII. */
 const APPLICATION_ID = 0x536f6d61;

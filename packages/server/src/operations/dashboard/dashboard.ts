@@ -1,5 +1,5 @@
 /** The read-only page at `/__soma/`. */
-import type { InstanceView } from "@soma/runtime/hosting";
+import type { InstanceView } from "@soma/runtime/data";
 import type { Service } from "../../service";
 import { nameOf } from "../name";
 import { budgetsSection } from "./budgets";

@@ -1,6 +1,6 @@
 /** The instance that the page's query names, with the steps that it has taken. */
 import type { Machine } from "@soma/lang";
-import type { InstanceView } from "@soma/runtime/hosting";
+import type { InstanceView } from "@soma/runtime/data";
 import { aside, type Content, html, table } from "./html";
 import type { Section } from "./section";
 import { instanceLink, stepOf, timeOf } from "./steps";

@@ -1,7 +1,7 @@
 /** Each machine: its diagram, how many instances each state holds, and its latest steps. */
 import { allStatesOf, type Machine } from "@soma/lang";
 import { countingDiagram, DiagramTooLargeError } from "@soma/lang/diagram";
-import type { InstanceView } from "@soma/runtime/hosting";
+import type { InstanceView } from "@soma/runtime/data";
 import { aside, Html, html, table, tag } from "./html";
 import type { Section } from "./section";
 import { instanceLink, stepOf, timeOf } from "./steps";

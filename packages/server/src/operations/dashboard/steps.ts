@@ -1,6 +1,6 @@
 /** How the steps of instances are shown. */
 import { type Machine, printable } from "@soma/lang";
-import type { RecordedTransition } from "@soma/runtime";
+import type { RecordedTransition } from "@soma/runtime/data";
 import { type Html, html, tag } from "./html";
 
 export function timeOf({ at }: RecordedTransition): Html {

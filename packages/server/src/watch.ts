@@ -4,33 +4,28 @@
  */
 import { statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { type Checked, check, type Program } from "@soma/lang";
-import { disk, errorsIn, printDiagnostics } from "../../load";
-import { counted } from "../../output";
-import type { BufferedLog } from "./log";
+import { type Checked, check, type Files } from "@soma/lang";
 
 const POLL_MS = 100;
 
-export class WatchedSource {
+/** Gives the check of each version of the source after the present one, until the signal. `files` reads the disk. */
+export function watchSource(entry: string, files: Files, signal: AbortSignal): AsyncIterable<Checked> {
+  return new WatchedSource(entry, files).versions(signal);
+}
+
+class WatchedSource {
   /** Each file's stamp from just before it was last read. */
   readonly #stamps = new Map<string, string>();
 
-  constructor(private readonly entry: string) {
+  constructor(
+    private readonly entry: string,
+    private readonly files: Files,
+  ) {
     this.#check();
   }
 
-  /** Each new version that passes the check, until the signal. */
-  async *versions(signal: AbortSignal, log: BufferedLog): AsyncGenerator<Program> {
-    while (await this.#changes(signal)) {
-      const { program, diagnostics } = this.#check();
-      if (program.valid) {
-        log.info({}, "the source changed: restarting");
-        yield program;
-      } else {
-        printDiagnostics(errorsIn(diagnostics));
-        log.warn({}, `not restarting: \`${this.entry}\` has ${counted(errorsIn(diagnostics).length, "error")}`);
-      }
-    }
+  async *versions(signal: AbortSignal): AsyncGenerator<Checked> {
+    while (await this.#changes(signal)) yield this.#check();
   }
 
   /** Waits for a change and then for quiet, since a file that is half saved may well pass the check. */
@@ -48,9 +43,9 @@ export class WatchedSource {
     this.#stamps.clear();
     const read = (path: string): string | undefined => {
       this.#stamps.set(path, stampOf(path));
-      return disk.read(path);
+      return this.files.read(path);
     };
-    return check(this.entry, { ...disk, read });
+    return check(this.entry, { ...this.files, read });
   }
 }
 

@@ -93,7 +93,7 @@ describe("lexical errors", () => {
     ["a character of no token", app("@cached on run() { 1 }"), "unexpected-character: @"],
     ["an invisible one", handler("return 1\u200b + 1"), "unexpected-character: \u200b"],
     ["a word with an accent", handler("let café = 1"), "unexpected-character: é"],
-    ["a sign that is not the minus", handler("return 1 \u2212 2"), "unexpected-character: \u2212"],
+    ["a sign that is not the minus", handler("return 1 \u2212 2"), "look-alike-character: \u2212"],
     ["an escape that is no character", handler(String.raw`"\u{D800}"`), String.raw`invalid-escape: \u{D800}`],
     ["an open string", handler('return "a'), 'unclosed-string: "'],
     ["an open long string", handler('return """a"'), 'unclosed-string: """'],

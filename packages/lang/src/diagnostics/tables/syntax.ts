@@ -21,7 +21,7 @@ export const SYNTAX_DIAGNOSTICS = {
     message: "this is «what», not Soma",
     fix: "«advice»",
     about: "A merge, or pasting from a page or a chat, can leave lines that are no part of the program.",
-    example: `<<<<<<< HEAD\n${inCell()}`,
+    example: inCell("<<<<<<< HEAD"),
   },
   "unclosed-string": {
     severity: "error",

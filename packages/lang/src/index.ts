@@ -1,5 +1,5 @@
 /** The front end: `check`, the program that it gives, and the tables that describe the language. */
-export { type Builtin, type BuiltinEffect, type BuiltinForm, takesArguments } from "./builtins/builtin";
+export { type Builtin, type BuiltinEffect, takesArguments } from "./builtins/builtin";
 export {
   allowsInt,
   expectedOption,
@@ -19,7 +19,7 @@ export { DIAGNOSTIC_AREAS, type DiagnosticCode } from "./diagnostics/catalog";
 export type { DiagnosticDefinition, Severity } from "./diagnostics/definition";
 export { type DiagnosticJson, diagnosticToJson } from "./diagnostics/json";
 export { nearest } from "./diagnostics/nearest";
-export { type Colours, NO_COLOURS, printable, renderCodeFrame, renderDiagnostic } from "./diagnostics/render";
+export { type Colours, NO_COLOURS, printable, renderDiagnostic } from "./diagnostics/render";
 export { breakBefore, type Repair } from "./diagnostics/repairs";
 export { type Diagnostic, type RelatedSpan, Reporter } from "./diagnostics/reporter";
 export { callsUnknownLambda, lambdaArgumentOf } from "./effects/call-graph";
@@ -34,12 +34,14 @@ export { attributeValues, modelOf } from "./model/agents";
 export {
   type Binding,
   type Body,
+  builtinOf,
   type CallSite,
   type CallTarget,
   calledHandler,
   type EmitSite,
   isSlotWrite,
   type Local,
+  originOf,
   outermostBody,
   type SlotAccess,
   staticTargetOf,

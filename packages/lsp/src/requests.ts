@@ -6,10 +6,11 @@ import { hover } from "./features/hover";
 import { marks } from "./features/marks";
 import { definitions, highlights, references } from "./features/navigation";
 import { quickFixes } from "./features/quick-fixes";
-import { canConfirmEdits, confirmedEditOf, warningOf, workspaceEditOf } from "./features/rename";
+import { canConfirmEdits, confirmedEditOf, warningOf } from "./features/rename";
 import { planRename, renameableAt } from "./features/rename-plan";
 import { flattened, outline, search } from "./features/symbols";
 import { type Cursor, cursorAt, viewsOf } from "./workspace/cursor";
+import { workspaceEditOf } from "./workspace/edits";
 import { rangeOf } from "./workspace/positions";
 import type { Workspace } from "./workspace/workspace";
 

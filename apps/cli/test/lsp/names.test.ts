@@ -156,6 +156,18 @@ test("a string that only spells a state is asked about, or else left and pointed
   expect(Object.values(edit?.changeAnnotations ?? {})).toMatchObject([{ needsConfirmation: true }]);
 });
 
+test("a state is followed into nested lambdas, and a slot that an invariant spells is pointed out", async () => {
+  const app = `cell A {
+    memory { stock: Map<String, Int> [persistent] invariant _slot_name != "stock" || value > 0 }
+    state s { open -> shut }
+    on f(id: String) { let stage = get_status(id) map([[1]], row => map(row, n => stage == "shut")) }
+  }`;
+  const editor = await shop(undefined, { "app.cell": app });
+  expect(await rename(editor, "-> ‸shut", "closed")).toEqual({ "app.cell": app.replace(/shut/g, "closed") });
+  await rename(editor, "‸stock:", "units");
+  expect(editor.received.find(({ method }) => method === "window/showMessage")?.params.message).toContain("app.cell:2");
+});
+
 test("a rename that would change a meaning is refused", async () => {
   const editor = await shop();
   const refusals = [

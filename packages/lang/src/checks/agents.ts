@@ -3,12 +3,11 @@ import { THINK_OPTIONS } from "../builtins/options";
 import { literalItems } from "../cost/literals";
 import type { Reporter } from "../diagnostics/reporter";
 import { modelNameOf, modelOf } from "../model/agents";
-import type { CallSite } from "../model/body";
-import type { Cell } from "../model/program";
+import { type CallSite, isThinking } from "../model/body";
+import type { Cell, ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { isExpectedToFail, type ResolvedProgram } from "./check";
+import { isExpectedToFail } from "./check";
 import { checkOptions, hasEvidentType, mayBeString, writtenOptions } from "./options";
-import { isThinking } from "./thinking";
 import { listed } from "./wording";
 
 const ATTRIBUTES = { "an agent": ["model", "skill"], "a tool": ["capability", "capabilities"] } as const;

@@ -1,7 +1,9 @@
 /** The annotations of handlers. */
+
 import type { Reporter } from "../diagnostics/reporter";
+import type { ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { allHandlers, type ResolvedProgram } from "./check";
+import { allHandlers } from "./check";
 
 const ANNOTATIONS: ReadonlySet<string> = new Set(["task", "native", "deterministic", "record"]);
 

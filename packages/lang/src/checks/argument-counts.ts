@@ -2,9 +2,9 @@
 import { type Builtin, takesArguments } from "../builtins/builtin";
 import type { Reporter } from "../diagnostics/reporter";
 import type { CallSite, CallTarget } from "../model/body";
-import { acceptsArguments, type Handler, type VariantDefinition } from "../model/program";
+import { acceptsArguments, type Handler, type ResolvedProgram, type VariantDefinition } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { codeWithin, delegateOf, type ResolvedProgram } from "./check";
+import { codeWithin, delegateOf } from "./check";
 import { counted, signatureText, variantText } from "./wording";
 
 /** What a callee wanted, in the words of the message. */

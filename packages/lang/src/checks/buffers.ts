@@ -3,11 +3,11 @@
  * The engine relies on this: such a variable holds that buffer and nothing else, and nothing else holds a buffer.
  */
 import type { Reporter } from "../diagnostics/reporter";
-import { type CallSite, type Local, outermostBody } from "../model/body";
-import type { Handler } from "../model/program";
+import { builtinOf, type CallSite, type Local, outermostBody } from "../model/body";
+import type { Handler, ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-import { allHandlers, builtinOf, localOf, type ResolvedProgram } from "./check";
+import { allHandlers, localOf } from "./check";
 import { isNative } from "./native";
 
 interface Buffers {

@@ -3,10 +3,10 @@ import { takesArguments } from "../builtins/builtin";
 import { BUILTINS } from "../builtins/table";
 import type { RelatedSpan, Reporter } from "../diagnostics/reporter";
 import { type CallSite, outermostBody } from "../model/body";
-import { acceptsArguments, type Handler, qualifiedName } from "../model/program";
+import { acceptsArguments, type Handler, qualifiedName, type ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { expectedArguments } from "./argument-counts";
-import { allHandlers, type ResolvedProgram } from "./check";
+import { allHandlers } from "./check";
 import { counted } from "./wording";
 
 const RESERVED_HANDLER_NAMES: ReadonlySet<string> = new Set([

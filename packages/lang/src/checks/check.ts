@@ -1,13 +1,10 @@
 /** What a check is, and the questions about a program that several of them ask. */
-import type { Builtin } from "../builtins/builtin";
 import type { Reporter } from "../diagnostics/reporter";
-import { type Body, type CallSite, calledHandler, type Local, staticTargetOf } from "../model/body";
-import type { Cell, Handler, Program } from "../model/program";
+import { type Body, builtinOf, type CallSite, calledHandler, type Local } from "../model/body";
+import type { Cell, Handler, ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-
-export type ResolvedProgram = Omit<Program, "valid">;
 
 export type Check = (program: ResolvedProgram, reporter: Reporter) => void;
 
@@ -26,11 +23,6 @@ export function allHandlers(program: ResolvedProgram): Handler[] {
   const handlers: Handler[] = [];
   for (const cell of program.cells.values()) for (const handler of cell.handlers.values()) handlers.push(handler);
   return handlers;
-}
-
-export function builtinOf(site: CallSite | undefined): Builtin | undefined {
-  const target = staticTargetOf(site?.target);
-  return target?.kind === "builtin" ? target.builtin : undefined;
 }
 
 export function localOf(name: syntax.Expression | undefined, program: ResolvedProgram): Local | undefined {

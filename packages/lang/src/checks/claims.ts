@@ -1,8 +1,9 @@
 /** Direct endpoints that a path claimed by `request` would hide. */
+
 import type { Reporter } from "../diagnostics/reporter";
 import { claimsPath } from "../http/claims";
 import { httpSurfaceOf } from "../http/surface";
-import type { ResolvedProgram } from "./check";
+import type { ResolvedProgram } from "../model/program";
 
 export function checkClaims(program: ResolvedProgram, reporter: Reporter): void {
   if (!program.handlersByName.has("request")) return;

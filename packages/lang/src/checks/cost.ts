@@ -1,7 +1,8 @@
 /** Reports each `cost` bound that is exceeded or cannot be proven. */
+
 import { type CostAxis, type CostBound, costBounds, formatCost } from "../cost/bounds";
 import type { Reporter } from "../diagnostics/reporter";
-import type { ResolvedProgram } from "./check";
+import type { ResolvedProgram } from "../model/program";
 
 const WAYS_TO_SAVE: Readonly<Record<CostAxis, string>> = {
   tokens: "`max_tokens`, `max_rounds` or number of model calls",

@@ -1,10 +1,10 @@
 /** `[deterministic]` handlers, and everything that they call. */
 import type { Builtin } from "../builtins/builtin";
 import type { Reporter } from "../diagnostics/reporter";
-import { type Body, isSlotWrite, staticTargetOf, withLambdas } from "../model/body";
-import type { Handler } from "../model/program";
+import { type Body, builtinOf, isSlotWrite, staticTargetOf, withLambdas } from "../model/body";
+import type { Handler, ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
-import { allHandlers, builtinOf, type Offence, type ResolvedProgram } from "./check";
+import { allHandlers, type Offence } from "./check";
 
 export function checkDeterminism(program: ResolvedProgram, reporter: Reporter): void {
   const handlers = allHandlers(program).filter(isDeterministic);

@@ -1,7 +1,9 @@
 /** Calls written as if they changed their argument or sent an answer, when all they do is return a value. */
+
 import type { Reporter } from "../diagnostics/reporter";
+import type { ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { localOf, type ResolvedProgram } from "./check";
+import { localOf } from "./check";
 
 /** Not every pure builtin: `from_json` or `parse_date` may be called just to see whether it raises. */
 const COPYING_BUILTINS: ReadonlySet<string> = new Set([

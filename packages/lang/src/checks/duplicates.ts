@@ -1,8 +1,7 @@
 /** Two declarations of one name. The model keeps only the first, so this reads the syntax. */
 import type { Reporter, ReportOptions } from "../diagnostics/reporter";
-import { sectionsOf } from "../model/program";
+import { type ResolvedProgram, sectionsOf } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import type { ResolvedProgram } from "./check";
 
 type DuplicateCode =
   `duplicate-${"cell" | "slot" | "handler" | "variant" | "rule" | "parameter" | "field" | "field-value" | "binding"}`;

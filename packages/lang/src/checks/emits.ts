@@ -1,9 +1,9 @@
 /** Events that no listener would receive. */
 import type { Reporter } from "../diagnostics/reporter";
 import type { EmitSite } from "../model/body";
-import { acceptsArguments, qualifiedName } from "../model/program";
+import { acceptsArguments, qualifiedName, type ResolvedProgram } from "../model/program";
 import { handlerMismatch, reportMismatch } from "./argument-counts";
-import { codeWithin, type ResolvedProgram } from "./check";
+import { codeWithin } from "./check";
 
 export function checkEmits(program: ResolvedProgram, reporter: Reporter): void {
   for (const body of program.bodies) {

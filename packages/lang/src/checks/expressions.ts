@@ -1,9 +1,8 @@
 /** One walk over all code, for the checks that need only the node in hand. */
 import type { Reporter } from "../diagnostics/reporter";
-import type { VariantDefinition } from "../model/program";
+import type { ResolvedProgram, VariantDefinition } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-import type { ResolvedProgram } from "./check";
 import { namesOf, reportRepeats } from "./duplicates";
 import { checkMatch } from "./matches";
 import { variantText } from "./wording";
@@ -17,7 +16,7 @@ export function checkExpressions(program: ResolvedProgram, reporter: Reporter): 
     const checksShapes = body.kind !== "test-rule";
     walk(body.block, (node) => {
       checkNode(node, program, reporter);
-      if (checksShapes) checkVariantShape(node, program, reporter);
+      if (checksShapes && node.kind === "record") checkVariantShape(node, program, reporter);
     });
   }
 }
@@ -48,8 +47,7 @@ function settlesAddition(operand: syntax.Expression): boolean {
   return operand.items.length === 0 || operand.items.some((item) => NEVER_NUMERIC.has(item.kind));
 }
 
-function checkVariantShape(node: CodeNode, program: ResolvedProgram, reporter: Reporter): void {
-  if (node.kind !== "record") return;
+function checkVariantShape(node: syntax.RecordLiteral, program: ResolvedProgram, reporter: Reporter): void {
   const variant = program.variants.get(node.tag.text);
   if (variant && !hasDeclaredFields(node, variant)) {
     reporter.report("variant-shape", node.tag.span, { declaration: variantText(variant) });

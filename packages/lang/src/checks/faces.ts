@@ -1,9 +1,9 @@
 /** Each face against the handlers of its cell. */
 import { breakBefore, insertion, type Repair, withRemark } from "../diagnostics/repairs";
 import type { Reporter } from "../diagnostics/reporter";
-import type { Cell } from "../model/program";
+import type { Cell, ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { type ResolvedProgram, runningCells } from "./check";
+import { runningCells } from "./check";
 import { counted, signatureText } from "./wording";
 
 export function checkFaces(program: ResolvedProgram, reporter: Reporter): void {

@@ -1,10 +1,10 @@
 /** A guard reads the variables of the code that calls `transition`, so that code must have them. */
 import type { Reporter } from "../diagnostics/reporter";
-import type { Body, CallSite, Local, TransitionSite } from "../model/body";
-import type { Edge, Machine } from "../model/program";
+import { type Body, type CallSite, originOf, type TransitionSite } from "../model/body";
+import type { Edge, Machine, ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
 import { walk } from "../syntax/walk";
-import { isExpectedToFail, type ResolvedProgram } from "./check";
+import { isExpectedToFail } from "./check";
 import { EdgeFinder } from "./edge-finder";
 
 /** A guard's use of a name that can only be a variable of the caller. */
@@ -90,13 +90,9 @@ function needsOf(edge: Edge, guard: Body, program: ResolvedProgram): Needs {
   walk(guard.block, (node) => {
     const binding = node.kind === "name" ? program.bindings.get(node) : undefined;
     // A name with another meaning, such as a slot, falls back on that.
-    const variable = binding?.kind === "local" && !binding.otherwise ? originalOf(binding.local) : undefined;
+    const variable = binding?.kind === "local" && !binding.otherwise ? originOf(binding.local) : undefined;
     if (variable?.origin !== "input" || SUPPLIED.has(variable.name) || needs.has(variable.name)) return;
     needs.set(variable.name, { edge, span: node.span });
   });
   return needs;
-}
-
-function originalOf(local: Local): Local {
-  return local.captures ? originalOf(local.captures) : local;
 }

@@ -1,11 +1,11 @@
 /** Calls of `horde` and `vote`. What they run must be plain to see, since it is stored by name and the proofs follow it. */
 import { HORDE_OPTIONS, type OptionTable, VOTERS } from "../builtins/options";
 import type { Reporter } from "../diagnostics/reporter";
-import type { CallSite } from "../model/body";
-import { acceptsArguments, type Handler, qualifiedName } from "../model/program";
+import { builtinOf, type CallSite } from "../model/body";
+import { acceptsArguments, type Handler, qualifiedName, type ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
-import { builtinOf, isExpectedToFail, type ResolvedProgram } from "./check";
+import { isExpectedToFail } from "./check";
 import { checkOptions, checkValue, type WrittenOption, writtenOptions } from "./options";
 import { isTask } from "./tasks";
 import { thinkersFrom } from "./thinking";

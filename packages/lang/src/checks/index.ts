@@ -2,13 +2,15 @@
  * Every static check that runs on a resolved program.
  * They assume a tree without syntax errors, and say nothing about a name that resolution has already reported.
  */
+
 import type { Reporter } from "../diagnostics/reporter";
+import type { ResolvedProgram } from "../model/program";
 import { checkAgents } from "./agents";
 import { checkAnnotations } from "./annotations";
 import { checkArgumentCounts } from "./argument-counts";
 import { checkBuffers } from "./buffers";
 import { checkCallTargets } from "./call-targets";
-import type { Check, ResolvedProgram } from "./check";
+import type { Check } from "./check";
 import { checkClaims } from "./claims";
 import { checkCostBounds } from "./cost";
 import { checkDeterminism } from "./determinism";

@@ -1,8 +1,10 @@
 /** What the cells of one `interior` await, against what their siblings signal. */
+
 import type { Reporter } from "../diagnostics/reporter";
-import { type Cell, typeText } from "../model/program";
+import { append } from "../model/mutable";
+import { type Cell, type ResolvedProgram, typeText } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { type ResolvedProgram, runningCells } from "./check";
+import { runningCells } from "./check";
 import { signatureText } from "./wording";
 
 interface Sender {
@@ -34,11 +36,7 @@ export function checkInteriors(program: ResolvedProgram, reporter: Reporter): vo
 function sendersByEvent(program: ResolvedProgram): Map<string, Sender[]> {
   const senders = new Map<string, Sender[]>();
   const add = (cell: Cell, event: string, signature: syntax.Signature | undefined): void => {
-    if (!cell.parent) return;
-    const key = eventKey(cell.parent, event);
-    const known = senders.get(key) ?? [];
-    known.push({ cell, signature });
-    senders.set(key, known);
+    if (cell.parent) append(senders, eventKey(cell.parent, event), { cell, signature });
   };
   for (const cell of program.cells.values()) {
     for (const member of cell.face) if (member.kind === "signal") add(cell, member.name.text, member);

@@ -1,9 +1,8 @@
 /** Invariants that read what a write cannot tell them. What they may not do is in `purity.ts`. */
 import type { Reporter } from "../diagnostics/reporter";
 import { withLambdas } from "../model/body";
-import type { Invariant } from "../model/program";
+import type { Invariant, ResolvedProgram } from "../model/program";
 import { walk } from "../syntax/walk";
-import type { ResolvedProgram } from "./check";
 
 export function checkInvariants(program: ResolvedProgram, reporter: Reporter): void {
   for (const cell of program.cells.values()) {

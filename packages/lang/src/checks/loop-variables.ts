@@ -1,9 +1,11 @@
 /** Changes to a `for` variable that nothing sees, which were meant for the collection. */
+
 import type { Reporter } from "../diagnostics/reporter";
-import type { Body, Local } from "../model/body";
+import { type Body, type Local, originOf } from "../model/body";
+import type { ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-import { localOf, type ResolvedProgram } from "./check";
+import { localOf } from "./check";
 
 export function checkLoopVariables(program: ResolvedProgram, reporter: Reporter): void {
   for (const body of program.bodies) {
@@ -28,7 +30,7 @@ function lostAssignments(body: Body, program: ResolvedProgram): Iterable<syntax.
     if (pending.size > 0 && (node.kind === "field" || node.kind === "index")) partlyRead.add(node.receiver);
     if (node.kind !== "assign" && node.kind !== "name") return;
     const local = localOf(node.kind === "assign" ? node.target : node, program);
-    const variable = local?.captures ?? local;
+    const variable = local && originOf(local);
     if (variable?.origin !== "loop" || variable.body !== body) return;
     const assignment = pending.get(variable);
     if (node.kind === "assign") {

@@ -1,8 +1,7 @@
 /** The declaration of each state machine. What follows from its graph is the verifier's job. */
 import type { Reporter } from "../diagnostics/reporter";
-import type { Edge, Machine, SumType } from "../model/program";
+import type { Edge, Machine, ResolvedProgram, SumType } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import type { ResolvedProgram } from "./check";
 
 export function checkMachines(program: ResolvedProgram, reporter: Reporter): void {
   for (const machine of program.machines) {

@@ -1,10 +1,9 @@
 /** Variant patterns that could never match, and matches that miss a variant. */
 import { breakBefore, insertion, type Repair, withRemark } from "../diagnostics/repairs";
 import type { Reporter } from "../diagnostics/reporter";
-import type { SumType, VariantDefinition } from "../model/program";
+import type { ResolvedProgram, SumType, VariantDefinition } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { namesBoundBy, subpatternsOf } from "../syntax/walk";
-import type { ResolvedProgram } from "./check";
 import { reportRepeats } from "./duplicates";
 import { keywordSpan, listed, MAX_LISTED, patternText, variantText } from "./wording";
 

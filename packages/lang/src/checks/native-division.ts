@@ -1,10 +1,10 @@
 /** Int `/` Int in native code, where the whole quotient is nearly always what was meant. */
 import type { Reporter } from "../diagnostics/reporter";
 import type { Local } from "../model/body";
-import type { Handler } from "../model/program";
+import type { Handler, ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { walk } from "../syntax/walk";
-import { localOf, type ResolvedProgram } from "./check";
+import { localOf } from "./check";
 
 const KEEPS_INTS: ReadonlySet<string> = new Set(["+", "-", "*", "%"]);
 

@@ -1,11 +1,11 @@
 /** The subset of the language that a `[native]` handler may use. Its buffers are checked in `buffers.ts`. */
 import type { Reporter } from "../diagnostics/reporter";
-import { type SlotAccess, staticTargetOf } from "../model/body";
-import { type Handler, typeText } from "../model/program";
+import { builtinOf, type SlotAccess, staticTargetOf } from "../model/body";
+import { type Handler, type ResolvedProgram, typeText } from "../model/program";
 import type { Span } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-import { allHandlers, builtinOf, type ResolvedProgram } from "./check";
+import { allHandlers } from "./check";
 import { checkIntDivisions } from "./native-division";
 import { keywordSpan } from "./wording";
 

@@ -1,10 +1,11 @@
 /** Options that are written in place, as `map("key", value, …)`, held to their builtin's table. */
+
 import { allowsInt, expectedOption, type OptionRule, type OptionTable } from "../builtins/options";
 import { builtinArguments, literalItems } from "../cost/literals";
 import type { Reporter } from "../diagnostics/reporter";
 import type { CallSite } from "../model/body";
+import type { ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import type { ResolvedProgram } from "./check";
 import { listed } from "./wording";
 
 export interface WrittenOption {

@@ -1,8 +1,7 @@
 /** The properties of slots and machines, against the standard rules and those of each `cell property`. */
 import type { Reporter } from "../diagnostics/reporter";
-import { type Cell, type Slot, sectionsOf } from "../model/program";
+import { type Cell, type ResolvedProgram, rulesIn, type Slot } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import type { ResolvedProgram } from "./check";
 
 interface PropertyRules {
   readonly contradicts?: readonly string[];
@@ -57,7 +56,7 @@ type KnownProperties = ReadonlyMap<string, PropertyRules>;
 
 /** A program can add rules to a standard property, but take none away. */
 function withDeclaredRules(cell: Cell, standard: PropertyRules): PropertyRules {
-  const rules = sectionsOf(cell.syntax, "rules").flatMap((section) => section.rules);
+  const rules = rulesIn(cell.syntax);
   const named = (kind: "contradicts" | "requires"): string[] => [
     ...(standard[kind] ?? []),
     ...rules.flatMap((rule) => (rule.kind === kind ? rule.names.map(({ text }) => text) : [])),

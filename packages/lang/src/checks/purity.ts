@@ -2,11 +2,13 @@
  * Guards, invariants and rules only read and compute. The engine runs them in the middle of a change,
  * and relies on this: by no route do they write, move a machine, reach a handler or suspend.
  */
+
 import type { Builtin } from "../builtins/builtin";
 import { MACHINE_READS } from "../builtins/rules";
 import type { Reporter } from "../diagnostics/reporter";
 import { type Body, type CallSite, isSlotWrite, staticTargetOf, withLambdas } from "../model/body";
-import type { Offence, ResolvedProgram } from "./check";
+import type { ResolvedProgram } from "../model/program";
+import type { Offence } from "./check";
 
 type Condition = "guard" | "invariant" | "rule";
 

@@ -1,11 +1,11 @@
 /** What the rules of a `prove` section may look like. What they may not do is in `purity.ts`. */
 import { MACHINE_READS, OLD } from "../builtins/rules";
 import type { Reporter } from "../diagnostics/reporter";
-import type { Local } from "../model/body";
-import type { Rule } from "../model/program";
+import { builtinOf, type Local, originOf } from "../model/body";
+import type { ResolvedProgram, Rule } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, walk } from "../syntax/walk";
-import { builtinOf, localOf, type ResolvedProgram, runningCells } from "./check";
+import { localOf, runningCells } from "./check";
 import { reportRepeats } from "./duplicates";
 
 const NEVER_BOOL: ReadonlySet<string> = new Set("int float string template list record unit + - * / %".split(" "));
@@ -57,10 +57,6 @@ function checkVariables({ body }: Rule, program: ResolvedProgram, reporter: Repo
       reporter.report("rule-variable-misused", node.span, { name: local.name });
     }
   });
-}
-
-function originOf(local: Local): Local {
-  return local.captures ? originOf(local.captures) : local;
 }
 
 function variablePlacesIn(node: CodeNode, program: ResolvedProgram): readonly syntax.Expression[] {

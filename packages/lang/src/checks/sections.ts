@@ -1,7 +1,8 @@
 /** Timers, `scale`, imported entry points, and the constructs that are parsed but do nothing. */
+
 import type { Reporter } from "../diagnostics/reporter";
-import { type Cell, sectionsOf } from "../model/program";
-import type { ResolvedProgram } from "./check";
+import type { Cell, ResolvedProgram } from "../model/program";
+import { scaleSettingsOf } from "../model/replication";
 import { keywordSpan } from "./wording";
 
 const NETWORK_HANDLERS = ["request", "ws"] as const;
@@ -23,8 +24,7 @@ export function checkSections(program: ResolvedProgram, reporter: Reporter): voi
 }
 
 function checkShards(cell: Cell, reporter: Reporter): void {
-  const settings = sectionsOf(cell.syntax, "scale").flatMap((section) => section.settings);
-  for (const slot of settings.flatMap(({ name, values }) => (name.text === "shard" ? values : []))) {
+  for (const slot of scaleSettingsOf(cell).flatMap(({ name, values }) => (name.text === "shard" ? values : []))) {
     if (slot.kind !== "name" || cell.slots.has(slot.text)) continue;
     const misspelt = { word: slot.text, candidates: cell.slots.keys() };
     reporter.report("shard-slot-unknown", slot.span, { name: slot.text }, { misspelt });

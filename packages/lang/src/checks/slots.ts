@@ -1,8 +1,7 @@
 /** Slots that cannot hold what they declare, would be lost, or are hidden by a variable. */
 import type { Reporter } from "../diagnostics/reporter";
 import type { Local } from "../model/body";
-import type { Slot } from "../model/program";
-import type { ResolvedProgram } from "./check";
+import type { ResolvedProgram, Slot } from "../model/program";
 
 const SCALAR_TYPES: ReadonlySet<string> = new Set(["Int", "Float", "String", "Bool"]);
 

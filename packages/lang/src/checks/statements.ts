@@ -1,8 +1,9 @@
 /** Checks that depend on where a statement stands: after a jump, outside a loop, or with its value unused. */
+
 import type { Reporter } from "../diagnostics/reporter";
+import type { ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
 import { type CodeNode, childrenOf } from "../syntax/walk";
-import type { ResolvedProgram } from "./check";
 import { checkDiscardedCall } from "./discarded-results";
 import { keywordSpan } from "./wording";
 

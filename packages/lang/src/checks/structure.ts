@@ -1,9 +1,9 @@
 /** Claims about a cell's structure: its own promises, and the rules of every `cell checker`. */
 import type { Reporter } from "../diagnostics/reporter";
-import { type Cell, sectionsOf } from "../model/program";
+import { type Cell, type ResolvedProgram, rulesIn, sectionsOf } from "../model/program";
 import { oneLineTextOf } from "../source/source-file";
 import type * as syntax from "../syntax/tree";
-import { type ResolvedProgram, runningCells } from "./check";
+import { runningCells } from "./check";
 
 /** The truth of each structural predicate for one cell. */
 type Facts = ReadonlyMap<string, boolean>;
@@ -49,7 +49,7 @@ function holds(claim: syntax.Expression, facts: Facts): boolean {
 }
 
 function applyChecker(checker: Cell, cell: Cell, facts: Facts, reporter: Reporter): void {
-  const rules = sectionsOf(checker.syntax, "rules").flatMap((section) => section.rules);
+  const rules = rulesIn(checker.syntax);
   const unmet = rules.flatMap((rule) => (rule.kind === "check" ? unmetRequirements(rule.body, facts) : []));
   for (const { condition, tag, detail } of unmet) {
     const claim = oneLineTextOf(condition.span);

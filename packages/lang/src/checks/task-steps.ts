@@ -1,12 +1,21 @@
 /** What a task does on one side of a model call and counts on at the other, though each side commits by itself. */
+
 import type { Reporter } from "../diagnostics/reporter";
 import { components } from "../effects/components";
 import { type PathMeasure, sumOfPaths } from "../effects/paths";
-import { type Body, type CallSite, calledHandler, isSlotWrite, type SlotAccess } from "../model/body";
+import {
+  type Body,
+  builtinOf,
+  type CallSite,
+  calledHandler,
+  isSlotWrite,
+  isThinking,
+  type SlotAccess,
+} from "../model/body";
+import type { ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
 import type { CodeNode } from "../syntax/walk";
-import { builtinOf, type ResolvedProgram } from "./check";
-import { inlineCallees, isThinking } from "./thinking";
+import { inlineCallees } from "./thinking";
 import { either, inTurn, NO_TRAIL, reading, type Trail, writing } from "./trail";
 
 /** Gives the trail of each task, and of all that it calls. A recursive call leaves none. */

@@ -1,10 +1,10 @@
 /** A `[task]` that has no effect, calls that undo one, and what its steps leave open. */
 import type { Reporter } from "../diagnostics/reporter";
-import { type Body, type CallSite, calledHandler, withLambdas } from "../model/body";
-import type { Cell, Handler } from "../model/program";
+import { type Body, builtinOf, type CallSite, calledHandler, withLambdas } from "../model/body";
+import type { Cell, Handler, ResolvedProgram } from "../model/program";
 import type { Span } from "../source/source-file";
 import type { Identifier } from "../syntax/code";
-import { builtinOf, type ResolvedProgram, runningCells } from "./check";
+import { runningCells } from "./check";
 import { checkSteps } from "./task-steps";
 import { thinkersFrom } from "./thinking";
 

@@ -1,13 +1,12 @@
 /** Tests that could not fail, or that would test something other than the program. */
 import { BUILTINS } from "../builtins/table";
 import type { Reporter } from "../diagnostics/reporter";
-import { type Cell, type Handler, qualifiedName, sectionsOf } from "../model/program";
+import { type Cell, type Handler, qualifiedName, type ResolvedProgram, rulesIn } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import type { ResolvedProgram } from "./check";
 
 export function checkTestCells(program: ResolvedProgram, reporter: Reporter): void {
   for (const cell of program.cells.values()) {
-    const rules = sectionsOf(cell.syntax, "rules").flatMap((section) => section.rules);
+    const rules = rulesIn(cell.syntax);
     const assertion = rules.find(({ kind }) => kind === "assert" || kind === "assert_fails" || kind === "property");
     if (cell.kind !== "test") {
       if (assertion) reporter.report("test-rule-outside-test", assertion.span, { name: cell.name });

@@ -1,13 +1,7 @@
 /** Which code waits for a model. The effects cannot say, since they count a horde's tasks for whoever starts it. */
 import { components } from "../effects/components";
-import { type Body, type CallSite, staticTargetOf } from "../model/body";
+import { type Body, builtinOf, type CallSite, isThinking, staticTargetOf } from "../model/body";
 import type { Handler } from "../model/program";
-import { builtinOf } from "./check";
-
-export function isThinking(site: CallSite): boolean {
-  const name = builtinOf(site)?.name;
-  return name === "think" || name === "think_json";
-}
 
 /** Gives the bodies that one may run before it returns. */
 export function inlineCallees(): (body: Body) => readonly Body[] {

@@ -1,9 +1,9 @@
 /** Calls of `transition` whose literal states the machine could never accept. */
 import type { Reporter } from "../diagnostics/reporter";
 import type { CallSite, TransitionSite } from "../model/body";
-import { machineFor } from "../model/program";
+import { machineFor, type ResolvedProgram } from "../model/program";
 import type * as syntax from "../syntax/tree";
-import { isExpectedToFail, type ResolvedProgram } from "./check";
+import { isExpectedToFail } from "./check";
 import { EdgeFinder } from "./edge-finder";
 import { checkStateName } from "./machines";
 

@@ -1,12 +1,12 @@
 /** Each bound of each `cost` section, with what the code can cost against it. */
 
-import { isThinking } from "../checks/thinking";
+import { reachedFrom } from "../effects/effects";
 import { modelNameOf } from "../model/agents";
-import { type Cell, sectionsOf } from "../model/program";
+import { isThinking } from "../model/body";
+import { type Cell, type ResolvedProgram, sectionsOf } from "../model/program";
 import type { Span } from "../source/source-file";
 import type { Measure, Obstacle } from "./amount";
 import { CellMeter, type CostEntry, type Peak } from "./cells";
-import type { MeasuredProgram } from "./meter";
 
 export type CostAxis = Measure | "usd";
 
@@ -28,7 +28,7 @@ export type CostOutcome =
 const AXES: readonly CostAxis[] = ["tokens", "latency", "usd"];
 
 /** In declaration order. A program without a `cost` section costs nothing to analyse. */
-export function costBounds(program: MeasuredProgram): CostBound[] {
+export function costBounds(program: ResolvedProgram): CostBound[] {
   const meters = { tokens: new CellMeter(program, "tokens"), latency: new CellMeter(program, "latency") };
   const bounds: CostBound[] = [];
   for (const cell of program.cells.values()) {
@@ -50,7 +50,7 @@ function judge({ entry, obstacle }: Peak, peak: bigint | number, limit: bigint |
   return obstacle ? { verdict: "unprovable", obstacle } : { verdict: "proven", peak: Number(peak), entry };
 }
 
-function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, program: MeasuredProgram): CostOutcome {
+function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, program: ResolvedProgram): CostOutcome {
   const { agent, models } = program.manifest;
   let price = 0;
   for (const model of modelsAskedBy(cell, program)) {
@@ -63,10 +63,11 @@ function judgePrice(tokens: Peak, limit: bigint | number, cell: Cell, program: M
 }
 
 /** Its own, and that of each cell whose `think` it can reach. The default model has no name. */
-function modelsAskedBy(cell: Cell, { effects }: MeasuredProgram): Set<string | undefined> {
-  const reached = new Set([...cell.handlers.values(), ...cell.timers].map(({ body }) => body));
-  for (const body of reached) for (const callee of effects.get(body)?.callees ?? []) reached.add(callee);
-  const askers = [...reached].filter(({ calls }) => calls.some(isThinking)).map((body) => body.cell);
+function modelsAskedBy(cell: Cell, { effects }: ResolvedProgram): Set<string | undefined> {
+  const entries = [...cell.handlers.values(), ...cell.timers].map(({ body }) => body);
+  const askers = [...reachedFrom(entries, effects)]
+    .filter(({ calls }) => calls.some(isThinking))
+    .map((body) => body.cell);
   return new Set([cell, ...askers].map(modelNameOf));
 }
 

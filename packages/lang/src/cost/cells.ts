@@ -1,10 +1,10 @@
 /** The peak cost of a cell: that of its dearest single handler or tick. */
 import type { Body } from "../model/body";
-import type { Cell } from "../model/program";
+import type { Cell, ResolvedProgram } from "../model/program";
 import { type Span, textOf } from "../source/source-file";
 import { type Amount, isFree, type Measure, NOTHING, type Obstacle, unknown } from "./amount";
 import { bodyCost } from "./bodies";
-import type { MeasuredProgram, Meter } from "./meter";
+import type { Meter } from "./meter";
 import { uncountedLambda } from "./paths";
 
 export interface CostEntry {
@@ -23,7 +23,7 @@ export class CellMeter {
   readonly #meter: Meter;
   #givenLambda: Amount | undefined;
 
-  constructor(program: MeasuredProgram, measure: Measure) {
+  constructor(program: ResolvedProgram, measure: Measure) {
     this.#meter = { program, measure, bodies: new Map() };
   }
 

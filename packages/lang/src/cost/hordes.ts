@@ -1,9 +1,11 @@
 /** The tokens that each horde may spend, whether or not its cell states a bound. */
-import { type CallSite, staticTargetOf } from "../model/body";
+
+import { builtinOf, type CallSite } from "../model/body";
+import type { ResolvedProgram } from "../model/program";
 import type { Amount } from "./amount";
 import { bodyCost } from "./bodies";
 import { callCost } from "./calls";
-import type { MeasuredProgram, Meter } from "./meter";
+import type { Meter } from "./meter";
 
 export interface HordeBound {
   readonly site: CallSite;
@@ -11,7 +13,7 @@ export interface HordeBound {
 }
 
 /** For the calls of `horde` outside test cells. */
-export function hordeBounds(program: MeasuredProgram): HordeBound[] {
+export function hordeBounds(program: ResolvedProgram): HordeBound[] {
   const meter: Meter = { program, measure: "tokens", bodies: new Map() };
   return [...program.calls.values()].filter(startsHorde).map((site) => {
     // This measures the tasks and the callbacks, which are among the body's callees.
@@ -20,7 +22,6 @@ export function hordeBounds(program: MeasuredProgram): HordeBound[] {
   });
 }
 
-function startsHorde({ target, body }: CallSite): boolean {
-  const reached = staticTargetOf(target);
-  return reached?.kind === "builtin" && reached.builtin.name === "horde" && body.cell.kind !== "test";
+function startsHorde(site: CallSite): boolean {
+  return builtinOf(site)?.name === "horde" && site.body.cell.kind !== "test";
 }

@@ -1,12 +1,11 @@
 /** What the parts of the cost analysis share while they measure one axis. */
+
 import type { Body } from "../model/body";
-import type { Program } from "../model/program";
+import type { ResolvedProgram } from "../model/program";
 import { type Amount, type Measure, NOTHING } from "./amount";
 
-export type MeasuredProgram = Omit<Program, "valid">;
-
 export interface Meter {
-  readonly program: MeasuredProgram;
+  readonly program: ResolvedProgram;
   readonly measure: Measure;
   /** The bodies measured so far. Callees come first, so only those on a cycle with the current one are missing. */
   readonly bodies: Map<Body, Amount>;

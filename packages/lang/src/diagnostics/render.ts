@@ -28,7 +28,7 @@ export function renderDiagnostic(diagnostic: Diagnostic, colours: Colours = NO_C
 }
 
 /** `file:line:column`, then the span's first line with carets under the span. */
-export function renderCodeFrame(span: Span, accent = asIs, colours: Colours = NO_COLOURS): string {
+function renderCodeFrame(span: Span, accent: (text: string) => string, colours: Colours): string {
   const { file, line, column } = locate(span);
   const place = `  --> ${printable(file)}:${line}:${column}`;
   if (span.file.text === "") return place;

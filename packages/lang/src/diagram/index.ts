@@ -1,4 +1,3 @@
 /** State machines as pictures. It is apart from the main entry because it loads a layout library. */
 export { countingDiagram, type DiagramFormat, type DiagramOptions, drawMachine } from "./draw";
-export type { Additions, Highlight } from "./picture";
 export { DiagramTooLargeError } from "./svg-layout";

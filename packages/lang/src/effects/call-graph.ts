@@ -1,5 +1,5 @@
 /** The bodies that each body may run directly. */
-import { type Body, type CallSite, isSlotWrite, staticTargetOf } from "../model/body";
+import { type Body, builtinOf, type CallSite, isSlotWrite, staticTargetOf } from "../model/body";
 import { append } from "../model/mutable";
 import type { Declarations, Handler, Machine, Slot } from "../model/program";
 import type { Expression } from "../syntax/code";
@@ -32,10 +32,10 @@ function handlersRunBy(site: CallSite): readonly Handler[] {
 
 /** The argument that a builtin will call, if it turns out to be a lambda. */
 export function lambdaArgumentOf(site: CallSite): Expression | undefined {
-  const target = staticTargetOf(site.target);
-  if (target?.kind !== "builtin" || !target.builtin.effects.includes("calls-lambda")) return undefined;
+  const builtin = builtinOf(site);
+  if (!builtin?.effects.includes("calls-lambda")) return undefined;
   const [first, second, third] = site.arguments;
-  const { name } = target.builtin;
+  const { name } = builtin;
   // `map("k", v)` builds a Map; only with a List and a lambda does it call anything.
   if (name === "map" && (site.arguments.length !== 2 || first?.kind === "string")) return undefined;
   const argument = name === "reduce" ? third : second;

@@ -19,3 +19,10 @@ export interface Effects {
   /** The bodies on call cycles with it, itself included; empty if it is on none. */
   readonly cycle: readonly Body[];
 }
+
+/** These bodies, and all that they may run. */
+export function reachedFrom(starts: readonly Body[], effects: ReadonlyMap<Body, Effects>): Set<Body> {
+  const reached = new Set(starts);
+  for (const body of reached) for (const callee of effects.get(body)?.callees ?? []) reached.add(callee);
+  return reached;
+}

@@ -1,6 +1,6 @@
 /** Effect inference: what each body does directly, joined over the call graph from the leaves up. */
 import type { BuiltinEffect } from "../builtins/builtin";
-import { type Body, isSlotWrite, outermostBody, staticTargetOf } from "../model/body";
+import { type Body, builtinOf, isSlotWrite, outermostBody } from "../model/body";
 import type { Declarations, Machine, Slot } from "../model/program";
 import { buildCallGraph, callsUnknownLambda } from "./call-graph";
 import { components } from "./components";
@@ -41,8 +41,7 @@ function summarise(members: readonly Body[], graph: CallGraph, known: ReadonlyMa
   let isCycle = false;
   for (const member of members) {
     for (const site of member.calls) {
-      const target = staticTargetOf(site.target);
-      if (target?.kind === "builtin") for (const effect of target.builtin.effects) builtins.add(effect);
+      for (const effect of builtinOf(site)?.effects ?? []) builtins.add(effect);
       callsUnknown ||= callsUnknownLambda(site);
     }
     for (const callee of graph.get(member) ?? []) {

@@ -1,5 +1,5 @@
 /** The paths that a `request` handler is seen to test for. They go to it ahead of any direct endpoint. */
-import type { Resolution } from "../model/body";
+import { originOf, type Resolution } from "../model/body";
 import type { Handler } from "../model/program";
 import type { Span } from "../source/source-file";
 import type { Expression, Pattern } from "../syntax/code";
@@ -58,9 +58,7 @@ class ClaimFinder {
 
   #isPath(expression: Expression | undefined): boolean {
     const binding = expression?.kind === "name" ? this.program.bindings.get(expression) : undefined;
-    let local = binding?.kind === "local" ? binding.local : undefined;
-    while (local?.captures) local = local.captures;
-    return local !== undefined && local === this.request.body.parameters[1];
+    return binding?.kind === "local" && originOf(binding.local) === this.request.body.parameters[1];
   }
 }
 

@@ -1,6 +1,7 @@
 /** What a program offers to the network: which handlers a server exposes, and which of those may change state. */
-import { type Body, isSlotWrite, staticTargetOf } from "../model/body";
-import type { Cell, Handler, Program } from "../model/program";
+import { reachedFrom } from "../effects/effects";
+import { type Body, builtinOf, isSlotWrite } from "../model/body";
+import type { Cell, Handler, ResolvedProgram } from "../model/program";
 import { type Claim, claimsOf } from "./claims";
 
 export interface HttpSurface {
@@ -15,13 +16,11 @@ export interface HttpSurface {
   readonly endpoints: ReadonlyMap<string, Handler>;
 }
 
-type Tables = Omit<Program, "valid">;
-
 const START_HOOKS = ["start", "init"];
 const NEVER_EXPOSED = ["request", "ws", ...START_HOOKS];
 const CHANGING_BUILTINS = ["transition", "publish", "next_id", "remember", "horde", "horde_cancel"];
 
-export function httpSurfaceOf(program: Tables): HttpSurface {
+export function httpSurfaceOf(program: ResolvedProgram): HttpSurface {
   const served = [...program.cells.values()].filter(({ kind }) => kind !== "test");
   // An import adds handlers to call, and does not take the place of the entry file's own.
   const cells = [...served.filter(({ imported }) => !imported), ...served.filter(({ imported }) => imported)];
@@ -40,13 +39,13 @@ export function httpSurfaceOf(program: Tables): HttpSurface {
 }
 
 /** Whether a handler, or anything that it reaches, writes, pushes or calls into another cell. */
-export function mayChangeState({ body, cell }: Handler, program: Tables): boolean {
-  return [...reachedFrom(body, program)].some((reached) => reached.cell !== cell || changesState(reached));
+export function mayChangeState({ body, cell }: Handler, program: ResolvedProgram): boolean {
+  return [...reachedFrom([body], program.effects)].some((reached) => reached.cell !== cell || changesState(reached));
 }
 
 /** `request` guards what it reaches, so a client must not get to those handlers around it. */
-function exposedIn(cell: Cell, request: Handler | undefined, program: Tables): Handler[] {
-  const hidden = request ? reachedFrom(request.body, program) : new Set<Body>();
+function exposedIn(cell: Cell, request: Handler | undefined, program: ResolvedProgram): Handler[] {
+  const hidden = request ? reachedFrom([request.body], program.effects) : new Set<Body>();
   for (const { body, listeners } of program.emits.values()) {
     if (body.cell.kind !== "test") for (const listener of listeners) hidden.add(listener.body);
   }
@@ -57,17 +56,10 @@ function exposedIn(cell: Cell, request: Handler | undefined, program: Tables): H
   );
 }
 
-function reachedFrom(start: Body, { effects }: Tables): Set<Body> {
-  const reached = new Set([start]);
-  for (const body of reached) for (const callee of effects.get(body)?.callees ?? []) reached.add(callee);
-  return reached;
-}
-
 function changesState({ slotAccesses, emits, calls }: Body): boolean {
-  const targets = calls.map(({ target }) => staticTargetOf(target));
   return (
     emits.length > 0 ||
     slotAccesses.some(isSlotWrite) ||
-    targets.some((target) => target?.kind === "builtin" && CHANGING_BUILTINS.includes(target.builtin.name))
+    calls.some((site) => CHANGING_BUILTINS.includes(builtinOf(site)?.name ?? ""))
   );
 }

@@ -153,11 +153,26 @@ export function staticTargetOf(target: CallTarget | undefined): CallTarget | und
   return target?.kind === "local" || target?.kind === "value-method" ? staticTargetOf(target.otherwise) : target;
 }
 
+export function builtinOf(site: CallSite | undefined): Builtin | undefined {
+  const target = staticTargetOf(site?.target);
+  return target?.kind === "builtin" ? target.builtin : undefined;
+}
+
+export function isThinking(site: CallSite): boolean {
+  const name = builtinOf(site)?.name;
+  return name === "think" || name === "think_json";
+}
+
 /** The handler that a call names and is sure to run: directly, or through a `delegate` with literal names. */
 export function calledHandler({ target, arguments: [cell, name], dispatches }: CallSite): Handler | undefined {
   if (target.kind === "handler") return target.handler;
   const isDelegate = target.kind === "builtin" && target.builtin.name === "delegate";
   return isDelegate && cell?.kind === "string" && name?.kind === "string" ? dispatches[0] : undefined;
+}
+
+/** The variable that a lambda's input copies, through any number of lambdas. Any other is itself. */
+export function originOf(local: Local): Local {
+  return local.captures ? originOf(local.captures) : local;
 }
 
 /** The handler, timer, guard or rule in which a body is written. */

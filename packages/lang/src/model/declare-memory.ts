@@ -2,7 +2,7 @@
 import type * as syntax from "../syntax/tree";
 import { blockOf } from "../syntax/walk";
 import { addIfNew, append, emptyBody, type Mutable } from "./mutable";
-import { type Cell, type Slot, sectionsOf } from "./program";
+import { type Cell, rulesIn, type Slot, sectionsOf } from "./program";
 
 const LIST_TYPES: ReadonlySet<string> = new Set(["List", "Log", "Ledger"]);
 
@@ -16,7 +16,7 @@ export function implicationsOf(cells: readonly syntax.CellDeclaration[]): Implic
     ["immutable", ["consistent"]],
   ]);
   for (const cell of cells.filter(({ kind }) => kind === "property")) {
-    const rules = sectionsOf(cell, "rules").flatMap((section) => section.rules);
+    const rules = rulesIn(cell);
     const implied = rules.flatMap((rule) => (rule.kind === "implies" ? rule.names : []));
     for (const { text } of implied) append(implications, cell.name.text, text);
   }

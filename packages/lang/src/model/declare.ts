@@ -6,7 +6,7 @@ import { declareMachine } from "./declare-machine";
 import { declareMemory, implicationsOf } from "./declare-memory";
 import { declareTypes } from "./declare-types";
 import { addIfNew, append, emptyBody, type Mutable } from "./mutable";
-import { type Cell, type Declarations, type Handler, type Rule, sectionsOf, type TestRule } from "./program";
+import { type Cell, type Declarations, type Handler, type Rule, rulesIn, sectionsOf, type TestRule } from "./program";
 
 const TEST_RULES: ReadonlySet<syntax.Rule["kind"]> = new Set(["assert", "assert_fails", "let", "mock", "property"]);
 
@@ -108,8 +108,7 @@ function rulesOf(cell: Cell): Rule[] {
 }
 
 function testRulesOf(cell: Cell): TestRule[] {
-  return sectionsOf(cell.syntax, "rules")
-    .flatMap((section) => section.rules)
+  return rulesIn(cell.syntax)
     .filter((rule): rule is syntax.TestRule => TEST_RULES.has(rule.kind))
     .map((rule) => ({ syntax: rule, body: emptyBody("test-rule", cell, blockOf(rule.expression)) }));
 }

@@ -32,6 +32,9 @@ export interface Program extends Declarations, Resolution {
   readonly effects: ReadonlyMap<Body, Effects>;
 }
 
+/** A program before the checks have said whether it is valid. */
+export type ResolvedProgram = Omit<Program, "valid">;
+
 export interface Cell {
   readonly name: string;
   readonly kind: syntax.CellKind;
@@ -162,6 +165,11 @@ export function sectionsOf<Kind extends syntax.Section["kind"]>(
   kind: Kind,
 ): (syntax.Section & { readonly kind: Kind })[] {
   return cell.sections.filter((section): section is syntax.Section & { kind: Kind } => section.kind === kind);
+}
+
+/** Those of all its `rules` sections. */
+export function rulesIn(cell: syntax.CellDeclaration): syntax.Rule[] {
+  return sectionsOf(cell, "rules").flatMap((section) => section.rules);
 }
 
 export function typeText({ name, arguments: types }: syntax.TypeExpression): string {

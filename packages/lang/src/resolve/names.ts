@@ -1,6 +1,6 @@
 /** What a bare name means: a variable, else a slot, else a variant without payload, else a state. */
 import { reportForeignWord } from "../diagnostics/foreign-words";
-import type { Binding, Local, WriteFact } from "../model/body";
+import { type Binding, type Local, originOf, type WriteFact } from "../model/body";
 import { type Cell, machineFor, type Slot } from "../model/program";
 import type { Expression, Identifier, Name } from "../syntax/code";
 import type { Context } from "./context";
@@ -48,7 +48,7 @@ function bindingOutsideVariables(name: string, context: Context): Binding | unde
   return machineFor(context.cell, context.declarations)?.states.has(name) ? { kind: "state", state: name } : undefined;
 }
 
-export function visibleSlot(name: string, { cell, slotsByName }: Context): Slot | undefined {
+function visibleSlot(name: string, { cell, slotsByName }: Context): Slot | undefined {
   return cell.slots.get(name) ?? (cell.kind === "test" ? slotsByName.get(name) : undefined);
 }
 
@@ -78,7 +78,8 @@ function isHidden(name: Identifier, context: Context): boolean {
 }
 
 export function isGuardInput(local: Local): boolean {
-  return local.captures ? isGuardInput(local.captures) : local.origin === "input" && local.body.kind === "guard";
+  const { origin, body } = originOf(local);
+  return origin === "input" && body.kind === "guard";
 }
 
 function reportUndefined({ text: name, span }: Name, context: Context): void {

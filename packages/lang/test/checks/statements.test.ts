@@ -63,6 +63,7 @@ describe("assigning a loop variable", () => {
     ["the whole", withList("for x in xs { x = x * 2 }"), "loop-variable-assigned: x"],
     ["a copy that is kept", withList("for x in xs { x.done = true\nxs = push(xs, x) }")],
     ["a copy that a lambda keeps", withList("for x in xs { x.done = true\nxs = map(xs, y => x) }")],
+    ["a copy that an inner lambda keeps", withList("for x in xs { x.done = true\nxs = map(xs, y => map(y, z => x)) }")],
     ["a replacement that is used", withList("for x in xs { x = trim(x)\nprint(x.len) }")],
     ["a counter of an inner loop", withList("for x in xs { while x > 0 { x -= 1 } }")],
     ["a variable that shadows it", withList("for x in xs { let x = x\nx.done = true }")],

@@ -4,8 +4,8 @@ import * as lsp from "vscode-languageserver";
 import { distinct } from "../collections";
 import { type Problem, problemsOf } from "../findings/diagnostics";
 import { pathOf } from "../workspace/buffers";
+import { workspaceEditOf } from "../workspace/edits";
 import type { Workspace } from "../workspace/workspace";
-import { workspaceEditOf } from "./rename";
 
 export async function quickFixes(
   { textDocument, range }: lsp.CodeActionParams,

@@ -5,18 +5,14 @@
 import { type Files, type Span, textOf } from "@soma/lang";
 import { distinct } from "../collections";
 import { identityOf } from "../names";
-import { declarationOf } from "../names/meaning";
+import { declarationOf, type Meaning } from "../names/meaning";
 import { type Mention, narrowed } from "../names/mentions";
 import { Analysis } from "../workspace/analysis";
 import { type Cursor, mentionsAt } from "../workspace/cursor";
+import type { Edit } from "../workspace/edits";
 import { spanKeys } from "../workspace/positions";
 import type { Workspace } from "../workspace/workspace";
 import { placeOf, refusal, refuseChangeOfMeaning, refuseErrors, refuseSpecialName } from "./rename-checks";
-
-export interface Edit {
-  readonly span: Span;
-  readonly text: string;
-}
 
 export interface Plan {
   readonly name: string;
@@ -24,9 +20,6 @@ export interface Plan {
   /** Strings that spell the old name, but may mean something else. */
   readonly doubtful: readonly Edit[];
 }
-
-/** A program can keep these in a String. */
-const NAMED_IN_STRINGS: ReadonlySet<string> = new Set(["state", "variant", "handler", "cell"]);
 
 export function renameableAt(cursor: Cursor): Mention {
   const mentions = mentionsAt(cursor);
@@ -54,7 +47,7 @@ export function planRename(cursor: Cursor, newName: string, workspace: Workspace
   const edits = spans.map((span) => ({ span, text: shorthands.has(keyOf(span)) ? `${name}: ${newName}` : newName }));
   const edited = withEdits(edits, workspace.buffers);
   for (const before of analyses) refuseChangeOfMeaning(before, new Analysis(before.entry, edited), newName);
-  const strings = NAMED_IN_STRINGS.has(first.meaning.kind) ? analyses.flatMap((it) => unclaimedStrings(name, it)) : [];
+  const strings = analyses.flatMap((it) => (mayBeInStrings(first.meaning, it) ? unclaimedStrings(name, it) : []));
   return { name, edits, doubtful: distinct(strings, keyOf).map((span) => ({ span, text: newName })) };
 }
 
@@ -97,6 +90,12 @@ function withEdits(edits: readonly Edit[], files: Files): Files {
     list: (path) => files.list(path),
     identify: (path) => files.identify(path),
   };
+}
+
+/** Whether the program can hold such a name in a String. That of a slot it gets only from `_slot_name`. */
+function mayBeInStrings({ kind }: Meaning, { mentions }: Analysis): boolean {
+  if (kind !== "slot") return kind === "state" || kind === "variant" || kind === "handler" || kind === "cell";
+  return mentions.all.some(({ meaning }) => meaning.kind === "write" && meaning.fact === "slot-name");
 }
 
 function unclaimedStrings(name: string, { mentions }: Analysis): Span[] {

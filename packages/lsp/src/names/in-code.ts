@@ -2,13 +2,13 @@
 import {
   type Binding,
   type Body,
+  builtinOf,
   type CallSite,
   type CallTarget,
   type Cell,
   type CodeNode,
   HORDE_CALLBACKS,
   machineFor,
-  staticTargetOf,
   subpatternsOf,
   textOf,
   walk,
@@ -97,10 +97,10 @@ function noteCall(node: syntax.Call, { mentions, variables }: Search): void {
 }
 
 /** The handlers that `delegate`, `vote`, `horde` and `think` are given by name. */
-function noteDispatches({ target, arguments: args, dispatches }: CallSite, mentions: Mentions): void {
-  const reached = staticTargetOf(target);
-  if (reached?.kind !== "builtin" || dispatches.length === 0) return;
-  const { name } = reached.builtin;
+function noteDispatches(site: CallSite, mentions: Mentions): void {
+  const { arguments: args, dispatches } = site;
+  const name = builtinOf(site)?.name;
+  if (name === undefined || dispatches.length === 0) return;
   const [first, second] = args;
   if (name === "delegate" && first?.kind === "string")
     mentions.add(asName(first), cellNamed(first.value, mentions.program));

@@ -1,5 +1,5 @@
 /** The strings that are sure to be states: the arguments of `transition`, and what a state is compared with. */
-import { type Body, type Machine, machineFor, type Program, staticTargetOf, walk } from "@soma/lang";
+import { type Body, builtinOf, type Machine, machineFor, originOf, type Program, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { stateNamed } from "./meaning";
 import { asName, type Mentions } from "./mentions";
@@ -53,8 +53,7 @@ function machineBehind(node: syntax.Expression, search: Search): Machine | undef
   const { body, program, holders } = search;
   if (node.kind === "call") {
     const site = program.calls.get(node);
-    const target = staticTargetOf(site?.target);
-    const builtin = target?.kind === "builtin" ? target.builtin.name : undefined;
+    const builtin = builtinOf(site)?.name;
     if (builtin === "old" && site?.arguments[0]) return machineBehind(site.arguments[0], search);
     return builtin === "get_status" ? (program.machineReads.get(node) ?? machineFor(body.cell, program)) : undefined;
   }
@@ -66,5 +65,5 @@ function machineBehind(node: syntax.Expression, search: Search): Machine | undef
   const binding = program.bindings.get(node);
   const isStatus = binding?.kind === "write" && binding.fact === "status";
   if (isStatus || (body.kind === "guard" && (node.text === "_from" || node.text === "_to"))) return body.cell.machine;
-  return binding?.kind === "local" ? holders.get((binding.local.captures ?? binding.local).declaration) : undefined;
+  return binding?.kind === "local" ? holders.get(originOf(binding.local).declaration) : undefined;
 }

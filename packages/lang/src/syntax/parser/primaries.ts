@@ -108,7 +108,7 @@ function atRecordFields(parser: Parser): boolean {
 }
 
 /** `{ name:`, and not the `{ Type::Variant` that opens a `match`. */
-export function atBraceAndKey(parser: Parser): boolean {
+function atBraceAndKey(parser: Parser): boolean {
   return parser.at("{") && parser.peek(2).text === ":" && parser.peek(3).text !== ":";
 }
 

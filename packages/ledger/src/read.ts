@@ -2,7 +2,7 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { BrokenChainError, hasCode } from "./errors";
 import { type Lock, untilFree } from "./lock";
-import { type Chained, GENESIS, MAX_ROW_BYTES, unseal } from "./row";
+import { type Chained, GENESIS, MAX_ROW_BYTES, slipIn, unseal } from "./row";
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -39,7 +39,7 @@ async function* readLines(file: FileHandle, lock: Lock): AsyncGenerator<{ line: 
       // Half a line may be an append that is still under way.
       await untilFree(lock);
       chunk = await readAt(file, position, CHUNK_BYTES);
-      if (chunk.length === 0) throw new BrokenChainError(number, null, "the line is torn: it has no line ending");
+      if (chunk.length === 0) throw new BrokenChainError(number, null, whyUnended(Buffer.concat(partial)));
     }
     position += chunk.length;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
@@ -52,6 +52,11 @@ async function* readLines(file: FileHandle, lock: Lock): AsyncGenerator<{ line: 
       throw new BrokenChainError(number, null, "the line is over 64 MiB, which no append writes");
     }
   }
+}
+
+function whyUnended(line: Buffer): string {
+  if (hashIfWhole(line)) return "the row is whole but has no line ending; add one";
+  return slipIn(line.toString()) ?? "the line is torn: it has no line ending; remove what is left of it";
 }
 
 /** The hash that the next row must name, or undefined when the last line is damaged. */

@@ -9,6 +9,13 @@ export const GENESIS = "genesis";
 export const MAX_ROW_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 100;
 
+/** What an editor or a checkout does to a sound file. Undoing it loses no row. */
+const SLIPS = [
+  [/^\uFEFF|^\uFFFD{2}/, "the line begins with a byte order mark; save the file as UTF-8 without one"],
+  [/\r/, "the line ends in CRLF or CR; convert the file's line endings to LF"],
+  [/^\s*$/, "the line is blank; remove it"],
+] as const;
+
 export type Chained<Row> = Row & {
   /** The previous row's `row_sha256`, or `genesis`. */
   readonly prev: string;
@@ -31,12 +38,14 @@ export function seal<Row extends object>(row: Row, prev: string): { row: Chained
 
 /** The row on line `number`, if the line is canonical and matches its own hash. */
 export function unseal(line: Buffer, number: number): Chained<object> {
-  const row = parseRecord(line.toString());
-  if (!row) throw new BrokenChainError(number, null, "the line is not a JSON object; it is torn or was edited");
-  const members = findFlaw(row, 0) ? undefined : canonicalMembers(row);
-  if (!members || !line.equals(Buffer.from(joinMembers(members)))) {
-    const cause = "the line is not in canonical (RFC 8785) form; it was edited, reformatted or given CRLF endings";
-    throw new BrokenChainError(number, null, cause);
+  const text = line.toString();
+  const row = parseRecord(text);
+  const members = !row || findFlaw(row, 0) ? undefined : canonicalMembers(row);
+  if (!row || !members || !line.equals(Buffer.from(joinMembers(members)))) {
+    const form = row
+      ? "in canonical (RFC 8785) form; it was edited or reformatted"
+      : "a JSON object; it is torn or was edited";
+    throw new BrokenChainError(number, null, slipIn(text) ?? `the line is not ${form}`);
   }
   members.delete("row_sha256");
   if (row.row_sha256 !== hashOf(members)) {
@@ -44,6 +53,10 @@ export function unseal(line: Buffer, number: number): Chained<object> {
   }
   if (typeof row.prev !== "string") throw new BrokenChainError(number, "prev", "prev is missing");
   return { ...row, prev: row.prev, row_sha256: row.row_sha256 };
+}
+
+export function slipIn(line: string): string | undefined {
+  return SLIPS.find(([slip]) => slip.test(line))?.[1];
 }
 
 /** Each field is serialised once, and serves the forms with and without `row_sha256`. */

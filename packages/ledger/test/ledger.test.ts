@@ -99,6 +99,20 @@ describe("verification", () => {
     await expect(all(ledger)).rejects.toThrow(`row ${row}: `);
   });
 
+  it.each([
+    [(text) => text.replaceAll("\n", "\r\n"), /^row 1: .*line endings to LF/],
+    [(text) => text.replaceAll("\n", "\r"), /^row 1: .*line endings to LF/],
+    [(text) => `\uFEFF${text}`, /^row 1: .*byte order mark/],
+    [(text) => Buffer.from(`\uFEFF${text}`, "utf16le"), /^row 1: .*save the file as UTF-8/],
+    [(text) => `${text}\n`, /^row 4: the line is blank/],
+    [(text) => text.slice(0, -1), /^row 3: the row is whole .* add one/],
+    [(text) => text.slice(0, -2), /^row 3: the line is torn/],
+  ])("says how to undo what an editor did, without the loss of a row (%#)", async (save, advice) => {
+    const ledger = await threeRows();
+    writeFileSync(ledger.path, save(readFileSync(ledger.path, "utf8")));
+    await expect(all(ledger)).rejects.toThrow(advice);
+  });
+
   it("neither appends to a torn line nor repairs it", async () => {
     const ledger = await threeRows();
     appendFileSync(ledger.path, '{"n":4');

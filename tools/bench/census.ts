@@ -11,7 +11,7 @@ import {
   takeCensus,
 } from "@soma/concerns";
 import { openLedger } from "@soma/ledger";
-import { structuralDelta } from "@soma/verify/delta";
+import { createDeltaSource } from "@soma/verify/delta";
 import { buildRepo, GIT_ENV, type TestRepo } from "../../test-repos/build";
 import { largeHistory } from "../../test-repos/large";
 import { SOMA, scratchFolder } from "../workspace";
@@ -64,7 +64,10 @@ async function guardedHistory(commits: number): Promise<TestRepo> {
  */
 async function dailyCensuses({ root, git }: TestRepo): Promise<string> {
   const repository = await openRepository(root, { git: "system", env: GIT_ENV });
-  const { rows } = await takeCensus(repository, { last: RANGE + DAYS * COMMITS_A_DAY, deltaSource: structuralDelta });
+  const { rows } = await takeCensus(repository, {
+    last: RANGE + DAYS * COMMITS_A_DAY,
+    deltaSource: createDeltaSource(),
+  });
   await repository.close();
   const [ids, generated] = [git("rev-list", "HEAD").split("\n"), scratchFolder()];
   const ledger = openLedger<CensusRow>(join(generated, "concern-ledger.jsonl"));

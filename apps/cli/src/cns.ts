@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
-import { curate } from "./commands/concerns/curate";
+import { runCurate } from "./commands/concerns/curate";
 import { Exit } from "./exit";
 
 const cns = new Command("cns").description("Keeps a Soma project's evidence in order.").version(version).exitOverride();
@@ -14,7 +14,7 @@ cns
   .option("--json", "print the summary as JSON")
   .addHelpText("after", "\nSOMA_BIN chooses the soma program.\n\nExample:\n  cns curate")
   .action((flags: { json?: boolean }) => {
-    process.exitCode = curate(fileURLToPath(new URL("soma.js", import.meta.url)), flags.json ?? false);
+    process.exitCode = runCurate(fileURLToPath(new URL("soma.js", import.meta.url)), flags.json ?? false);
   });
 
 try {

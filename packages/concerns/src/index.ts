@@ -21,6 +21,7 @@ export {
   verifyLedger,
 } from "./census/verify";
 export type { HistoryOptions, Progress } from "./commits";
+export { type CurateOptions, type CurateStep, type Curation, curate } from "./curate";
 export type { ConcernSummary, Severity, State } from "./files/concern";
 export {
   type DeltaRequest,

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { openLedger } from "@soma/ledger";
 import { describe, expect, it } from "vitest";
@@ -83,7 +84,6 @@ describe("a census", () => {
     repo.write({
       "docs/concerns/never.md": concern({ when: { paths: "none" } }),
       "docs/concerns/typo.md": concern({ state: "actve" }),
-      "docs/concerns/meaning.md": concern({ when: { structure: "slot_removed" } }),
       [RECALL]: commitSet("expect_fire", [repo.id("first"), "typo"]),
     });
     const [one, two] = [await repo.census({ last: 2 }), await repo.census({ last: 2, ref: "main" })];
@@ -91,11 +91,37 @@ describe("a census", () => {
       { concern_id: "never", never_fired: true },
       { fired: 1, prev: one.rows[0].row_sha256 },
     ]);
-    expect(one.warnings).toEqual([expect.stringContaining("typo.md"), expect.stringContaining("no structural delta")]);
+    expect(one.warnings).toEqual([expect.stringContaining("typo.md")]);
     expect(two.rows[0]).toMatchObject({
       prev: one.rows[1].row_sha256,
       rev_range: { hash: one.range.hash, commits: 2 },
     });
+  });
+
+  it("appends nothing, rather than leave out a valid concern that cannot be evaluated", async () => {
+    const repo = await project();
+    await repo.census();
+    const before = repo.read(LEDGER);
+    repo.write({ "docs/concerns/meaning.md": concern({ when: { structure: "slot_removed" } }) });
+    const cause = `At ${repo.id("second").slice(0, 10)}: The concern 'meaning' cannot be evaluated`;
+    await expect(repo.census()).rejects.toThrow(cause);
+    expect(repo.read(LEDGER)).toBe(before);
+  });
+
+  it("names what an editor or a shell did to the verdict log, and refuses one past its limit", async () => {
+    const repo = await project();
+    const good = repo.verdict("first", true);
+    for (const [saved, cause] of [
+      [Buffer.from(`\uFEFF${good}`, "utf16le"), /:1: .*UTF-16/],
+      [`${good}\uFEFF${good}`, /:2: .*byte order mark/],
+      [`${good}\r\n`, /:2: .*It is blank/],
+      [(good + good).replaceAll("\n", "\r"), /:1: .*CR alone/],
+    ]) {
+      repo.write({ [LOG]: saved });
+      await expect(repo.census()).rejects.toThrow(cause);
+    }
+    truncateSync(join(repo.root, LOG), 128 * 2 ** 20 + 1);
+    await expect(repo.census()).rejects.toThrow("over the limit of 128 MiB");
   });
 
   it.each([

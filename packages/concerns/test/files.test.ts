@@ -109,6 +109,16 @@ it.each([
   [SKIP, concern({ when: undefined }).replace("\n---", "\nwhen:\n  added: \u00a0'a'\n---"), /:6 .*a no-break space/],
   [SKIP, concern().replace("severity: ", "severity:\u00a0"), /:3 .*a no-break or zero-width space/],
   [SKIP, concern().replaceAll("\n", "\r"), /:1 .*lines end in CR alone/],
+  [
+    SKIP,
+    concern({ when: undefined }).replace("\n---", "\nwhen:\n  added: |\n    a\n---"),
+    /:6 .*ends in a line break/s,
+  ],
+  [SKIP, concern({ when: { added: "\bTODO\b" } }), /:5 .*Use single quotes/],
+  [SKIP, concern({ when: { paths: "src/**, lib/**" } }), /:5 .*a space after a comma/],
+  [SKIP, concern({ when: { paths: "**/*.{js, ts}" } }), /:5 .*a space after a comma/],
+  ["soma.toml", 'docs_dir = "a"\rgenerated_dir = "b"\r', /:1 .*lines end in CR alone/],
+  ["soma.toml", '\ndocs_dir =\u00a0"a"\n', /:2 .*a no-break or zero-width space/],
   ["docs/concerns/recall.yaml", "```yaml\nschemaVersion: 1\n```\n", /:1 .*a Markdown fence/],
 ])("what a paste or an editor slipped into %s is named (%#)", async (path, text, message) => {
   expect(await problemsOf({ [path]: text })).toEqual([expect.stringMatching(message)]);

@@ -51,6 +51,10 @@ describe("a concern that the changeset touches", () => {
     ]);
     const expected = ["fired: 1", "not gating: skip (shadow)", "base versions gating: skip"];
     expect(lines(report)).toEqual(expect.arrayContaining(expected));
+    expect(lines(report).filter((line) => line.startsWith("["))).toEqual([
+      "[critical; red; base version, since it is modified in this changeset]",
+      "[shadow: added in this changeset; does not gate] This is the version modified in this changeset.",
+    ]);
   });
 
   it("stops gating once its deletion has landed", async () => {
@@ -172,6 +176,40 @@ describe("the merge base", () => {
       [{ head: short }, `refs/heads/${short} or ${id("change")}`],
     ];
     for (const [options, cause] of refusals) await expect(checkConcerns(repository, options)).rejects.toThrow(cause);
+  });
+
+  it("is not moved by a tag that poses as a merge in progress", async () => {
+    const { repository, git } = await history([
+      { name: "one", files: { [SKIP]: concern({ when: { paths: "schema", unless_changed: "migration" } }) } },
+      { name: "two", files: { migration: "1" } },
+      { name: "three", branch: "topic", parents: ["one"], files: { schema: "1" } },
+    ]);
+    expect((await checkConcerns(repository)).red).toBe(true);
+    git("tag", "MERGE_HEAD", "main");
+    await expect(checkConcerns(repository)).rejects.toThrow("refs/tags/MERGE_HEAD can be mistaken");
+  });
+
+  it("is pointed out when it is the head, as is the next step towards a concern that gates", async () => {
+    const { repository, write } = await history([{ name: "one", files: { [SKIP]: concern({ state: "shadow" }) } }]);
+    expect((await checkConcerns(repository)).notes).toMatchObject([
+      { kind: "nothing_changed", message: expect.stringContaining("--base HEAD~1") },
+      { kind: "nothing_gates", message: expect.stringContaining("soma concerns promote skip") },
+    ]);
+    write({ [SKIP]: concern() });
+    expect((await checkConcerns(repository)).notes.at(-1)?.message).toContain("Land this change on main first");
+  });
+
+  it("has the same concerns as a working tree that git checked out with CRLF", async () => {
+    const { repository, git, write, read } = await history([{ name: "one", files: { [SKIP]: concern() } }]);
+    git("config", "core.autocrlf", "true");
+    write({ [SKIP]: null, "a.js": "it.skip()\r\n" });
+    git("checkout", "--", SKIP);
+    expect(read(SKIP)).toContain("\r\n");
+    expect(await checkConcerns(repository)).toMatchObject({
+      red: true,
+      filesChanged: 1,
+      fired: [{ version: "current" }],
+    });
   });
 
   it("is refused for unrelated histories", async () => {

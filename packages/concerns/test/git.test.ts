@@ -114,7 +114,11 @@ it("writes byte-identical rows from both adapters, apart from time and chain", a
   const ledgers = [];
   for (const adapter of ADAPTERS) {
     repo.write({ ".soma": null });
-    const { rows } = await takeCensus(await open(repo.root, adapter), { last: 100, now: () => new Date(0) });
+    const { rows } = await takeCensus(await open(repo.root, adapter), {
+      last: 100,
+      now: () => new Date(0),
+      deltaSource: () => ({ schemaVersion: 1, changes: [] }),
+    });
     expect(rows.filter((row) => row.fired > 0).length).toBeGreaterThan(2);
     ledgers.push(repo.read(".soma/concern-ledger.jsonl"));
   }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { checkRecall, checkTolerance, promoteConcern, tryConcern, validateConcerns } from "../src";
-import { formatSet } from "../src/reports";
+import { formatPromotion, formatSet } from "../src/reports";
 import { ADAPTERS, commitSet, concern, history, open, SKIP, SKIPPED_TEST } from "./fixtures";
 
 const RECALL = "docs/concerns/recall.yaml";
@@ -81,7 +81,7 @@ describe("tolerance", () => {
       [good.replace("Version: 1", "Version: 2"), ":1: schemaVersion must be 1"],
       [good.replaceAll("'", ""), ":3: commit must be in quotes"],
       [good.replace("skip", "nope"), ":4: There is no concern 'nope'"],
-      [good.replace("skip", "typo"), ":4: The concern 'typo' is not valid"],
+      [good.replace("skip", "typo"), /:4: The concern 'typo' is not valid.\n.*typo.md:4: state must be/],
       [good.replace(id("good"), "1".repeat(40)), "is not a commit in this repository"],
       [good.replace(id("good"), id("root")), "is a root commit"],
       [commitSet("expect_silent", [id("good"), "skip"], [id("good").slice(0, 8), "skip"]), ":6: "],
@@ -123,6 +123,20 @@ describe("promote", () => {
     expect((await promoteConcern(repository, "skip")).status).toBe("promoted");
     expect(read(SKIP)).toBe(saved.replace("'shadow'", "'active'"));
     expect((await promoteConcern(repository, "skip")).status).toBe("already_active");
+  });
+
+  it("leads a new project to its first entry, which can be pasted as it is printed", async () => {
+    const shadow = concern({ state: "shadow" });
+    const repo = await history([{ name: "root", files: { [SKIP]: shadow, "docs/concerns/other.md": shadow } }]);
+    const promote = async (id) => formatPromotion(await promoteConcern(repo.repository, id));
+    expect(await promote("skip")).toContain("Commit a good change on top");
+    repo.commit("A good change");
+    const [advice, file] = (await promote("skip")).split("\n\n");
+    expect(advice).toContain(`save this as ${TOLERANCE}`);
+    repo.write({ [TOLERANCE]: file });
+    expect(await promote("skip")).toContain("skip is now active");
+    repo.write({ [TOLERANCE]: file + (await promote("other")).split("\n\n")[1] });
+    expect(await promote("other")).toContain("other is now active");
   });
 
   it("leaves the file alone with no set, no entry, too many fires, or a quarantine", async () => {

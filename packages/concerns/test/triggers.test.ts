@@ -103,6 +103,11 @@ describe("lines", () => {
     expect(await matches(whens, {}, { a: `${lines.join("\n")}\n` })).toEqual(Object.fromEntries(expected));
   });
 
+  it("are reported up to 10,000 for a key in a file", async () => {
+    const found = await matches({ all: { added: "line" } }, {}, { a: numbered(10_001), b: "line\n" });
+    expect(found.all.slice(9999)).toEqual(["a:10000 line 10000", "b:1 line"]);
+  });
+
   it("take linear time on an expression that backtracks elsewhere, and cut long text", async () => {
     const found = await matches(
       { evil: { added: "^(a+)+$" } },

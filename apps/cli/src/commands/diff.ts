@@ -2,8 +2,7 @@
 import { type ChangeOptions, readChangeset } from "@soma/concerns";
 import { deltaAsMarkdown, deltaAsText, structuralDelta } from "@soma/verify/delta";
 import { outputColours } from "../output";
-import { changeOf } from "./concerns/actions";
-import { type CommonFlags, inRepository } from "./concerns/session";
+import { type CommonFlags, changeOf, inRepository } from "./concerns/session";
 
 type DiffFlags = CommonFlags & ChangeOptions & { format?: "text" | "markdown" | "json" };
 

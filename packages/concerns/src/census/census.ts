@@ -24,7 +24,7 @@ export interface CensusReport {
   readonly rows: readonly Chained<CensusRow>[];
   /** The ids of concerns that a person may want to quarantine. Null without a verdict log. */
   readonly proposals: readonly string[] | null;
-  /** One for each concern that got no row. */
+  /** What is wrong with the concerns that are invalid, and so got no row. */
   readonly warnings: readonly string[];
   /** Of the rows that were there before. */
   readonly verification: LedgerVerification;
@@ -44,27 +44,23 @@ export async function takeCensus(repository: Repository, options: CensusOptions)
   return refusingLedgerErrors(async () => {
     const verification = await verifyRows(file, { objects: git.objects, inputs, index }, {});
     if (verification.status === "failed") throw unverified(verification);
-    const { derived, skipped } = deriveRows(survey, inputs, now().toISOString());
+    const derived = deriveRows(survey, inputs, now().toISOString());
     if (derived.length > 0) await excludeGenerated(workspace);
     const rows = await file.ledger.append(derived);
     const proposals = inputs.log ? rows.filter(deservesQuarantine).map((row) => row.concern_id) : null;
-    const invalid = catalog.problems.map((problem) => `Skipped as invalid: ${describeProblem(problem)}`);
-    return { path: file.path, range: survey.range, rows, proposals, warnings: [...invalid, ...skipped], verification };
+    const warnings = catalog.problems.map((problem) => `Skipped as invalid: ${describeProblem(problem)}`);
+    return { path: file.path, range: survey.range, rows, proposals, warnings, verification };
   });
 }
 
-function deriveRows(survey: Survey, inputs: Inputs, ts: string): { derived: CensusRow[]; skipped: string[] } {
-  const { concerns, recalls, log } = inputs;
+function deriveRows(survey: Survey, { concerns, recalls, log }: Inputs, ts: string): CensusRow[] {
   const shared = { ts, range: survey.range, recall: recalls[0], verdicts: log && { log, lines: log.lines } };
-  const derived: CensusRow[] = [];
-  const skipped: string[] = [];
-  for (const concern of concerns) {
+  return concerns.map((concern) => {
     const fires = survey.firesOf(concern);
-    // A row of zeros for a concern that was never evaluated would be a false record.
-    if (fires instanceof Refusal) skipped.push(`Skipped: ${fires.reason}`);
-    else derived.push(deriveRow({ ...shared, concern, fires }));
-  }
-  return { derived, skipped };
+    // A row of zeros would be a false record, and a missing row a gap that nobody notices.
+    if (fires instanceof Refusal) throw new Refusal(`Nothing was appended. ${fires.reason}`, fires.problems);
+    return deriveRow({ ...shared, concern, fires });
+  });
 }
 
 /** Every fire was judged, and judged harmless. A fire rate alone never proposes anything. */
@@ -73,7 +69,7 @@ function deservesQuarantine(row: CensusRow): boolean {
 }
 
 function unverified({ path, failures }: LedgerVerification): Refusal {
-  const fix = "Restore it from a good copy, or move it aside to start a new one.";
+  const fix = "Undo the damage, restore a good copy, or move it aside to start a new one.";
   const problems = failures.map((failure) => fileProblem(path, failure.message));
   return new Refusal(`The ledger does not verify, so nothing was appended. ${fix}`, problems);
 }

@@ -6,7 +6,8 @@ import type { DeltaSource } from "../files/delta";
 import { recentCommits } from "../git/history";
 import type { Commit } from "../git/objects";
 import type { Git } from "../git/repository";
-import type { Refusal } from "../refusal";
+import { Refusal } from "../refusal";
+import { shortId } from "../text";
 import { evaluate } from "../triggers/evaluate";
 import { describeRange, type RowInputs } from "./row";
 
@@ -59,7 +60,7 @@ export class FireIndex {
     for (const commit of commits) {
       const outcome = this.#outcomes.get(commit);
       const refusal = outcome?.refused?.get(concern);
-      if (refusal) return refusal;
+      if (refusal) return new Refusal(`At ${shortId(commit.id)}: ${refusal.reason}`, refusal.problems);
       if (outcome?.fired.includes(concern)) fires.push({ sha: commit.id, delta_sha: outcome.deltaSha });
     }
     return fires;

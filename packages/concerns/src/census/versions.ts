@@ -1,7 +1,7 @@
 /** Finds in history the earlier versions of concerns and of the recall set that ledger rows were derived from. */
 import type { Ledger } from "@soma/ledger";
 import { type Concern, parseConcern } from "../files/concern";
-import { findProjectRoot, readProject } from "../files/project";
+import { findProject } from "../files/project";
 import { type FileTree, gitTree, joinPath, readText } from "../files/tree";
 import { ancestry } from "../git/history";
 import type { Git } from "../git/repository";
@@ -26,7 +26,7 @@ export async function withEarlierVersions(git: Git, ledger: Ledger<CensusRow>, c
   )) {
     if (wanted.size === 0) break;
     const tree = gitTree(git.objects, commit.tree);
-    const project = await readProject(tree, await findProjectRoot(tree, git.folder));
+    const project = await findProject(tree, git.folder);
     if ("message" in project) continue;
     for (const [name, digests] of wanted) {
       for (const version of await takeVersions(tree, joinPath(project.concernsDir, name), digests)) {

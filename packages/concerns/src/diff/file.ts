@@ -1,8 +1,9 @@
 /** One changed file. Its blobs are read, and its lines diffed, only when something asks, and then once. */
 import { once } from "../cache";
 import type { Entry, Objects } from "../git/objects";
-import { asciiOfUtf16, fromRaw, isUtf16 } from "../text";
-import { diffLines, type LineDiff, tally, withoutEnding } from "./lines";
+import { isUtf16 } from "../text";
+import { type ChangedLines, changedLines } from "./changed-lines";
+import { diffLines, type LineDiff } from "./lines";
 
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
@@ -21,18 +22,6 @@ export interface Comparison {
   readonly diff: LineDiff | undefined;
   /** What line triggers read; undefined when the file cannot be scanned. */
   lines(): ChangedLines | undefined;
-}
-
-export interface Line {
-  /** Counted from 1, in the old file for a removed line and in the new file for an added one. */
-  readonly number: number;
-  /** Without its line ending. */
-  readonly text: string;
-}
-
-export interface ChangedLines {
-  readonly added: readonly Line[];
-  readonly removed: readonly Line[];
 }
 
 /** Git's rule: a NUL this early makes a file binary. */
@@ -103,31 +92,4 @@ export function classify(bytes: Buffer | undefined): Content {
   if (!bytes) return "oversized";
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return "binary";
   return bytes.length <= MAX_POINTER_BYTES && LFS_POINTER.test(bytes.toString("latin1")) ? "Git LFS" : "text";
-}
-
-/** `wide` says that the new file is UTF-16. */
-function changedLines({ edits, replaced }: LineDiff, wide: boolean): ChangedLines {
-  const added: Line[] = [];
-  const removed: Line[] = [];
-  for (const edit of edits) {
-    collectLines(added, edit.added, edit.afterStart, replaced ? tally(edit.removed) : undefined);
-    collectLines(removed, edit.removed, edit.beforeStart, replaced ? tally(edit.added) : undefined);
-  }
-  return { added: wide ? added.map(({ number, text }) => ({ number, text: asciiOfUtf16(text) })) : added, removed };
-}
-
-/** In a whole replacement, a line that the other side has too is no change. Of equal lines, the later ones are. */
-function collectLines(into: Line[], lines: readonly string[], start: number, others?: Map<string, number>): void {
-  let number = start;
-  for (const raw of lines) {
-    number++;
-    const left = others?.get(raw) ?? 0;
-    if (left > 0) others?.set(raw, left - 1);
-    else into.push(toLine(raw, number));
-  }
-}
-
-function toLine(raw: string, number: number): Line {
-  const text = fromRaw(withoutEnding(raw));
-  return { number, text: number === 1 ? text.replace(/^\uFEFF/, "") : text };
 }

@@ -12,36 +12,34 @@ export interface Rename {
   readonly to: ChangedFile;
 }
 
-interface Profile {
-  readonly file: ChangedFile;
-  /** Its place in path order. */
-  readonly rank: number;
-  readonly length: number;
-  readonly counts: Map<string, number>;
-}
-
+/** Files are known by their place in path order. */
 interface Candidate {
-  readonly from: Profile;
-  readonly to: Profile;
+  readonly source: number;
+  readonly target: number;
   readonly similarity: number;
 }
+
+/** For each line, the deleted files that have it, and how often. */
+type Holders = Map<string, { readonly source: number; readonly times: number }[]>;
 
 /** `files` are in path order, which settles ties. */
 export async function findRenames(files: readonly ChangedFile[]): Promise<Rename[]> {
   const deleted = new Set(files.filter((file) => file.change === "deleted"));
   const added = new Set(files.filter((file) => file.change === "added"));
-  const identical = takeIdentical(deleted, added);
+  const renames = takeIdentical(deleted, added);
   const [sources, targets] = [regular(deleted), regular(added)];
-  if (sources.length === 0 || targets.length === 0) return identical;
+  if (sources.length === 0 || targets.length === 0) return renames;
   if (sources.length * targets.length > MAX_PAIRS) {
     const size = `${sources.length} files are deleted and ${targets.length} added, more than 4 million pairs`;
     throw new Refusal(`Renames cannot be found: ${size}. Move the files in one change and edit them in another.`);
   }
-  const similar = (await findSimilar(sources, targets))
-    .sort((a, b) => b.similarity - a.similarity || a.from.rank - b.from.rank || a.to.rank - b.to.rank)
-    .map(({ from, to }) => ({ from: from.file, to: to.file }))
-    .filter(({ from, to }) => deleted.has(from) && added.has(to) && deleted.delete(from) && added.delete(to));
-  return identical.concat(similar);
+  const candidates = await findSimilar(sources, targets);
+  candidates.sort((a, b) => b.similarity - a.similarity || a.source - b.source || a.target - b.target);
+  for (const { source, target } of candidates) {
+    const [from, to] = [sources[source], targets[target]];
+    if (from && to && deleted.has(from) && added.delete(to) && deleted.delete(from)) renames.push({ from, to });
+  }
+  return renames;
 }
 
 function takeIdentical(deleted: Set<ChangedFile>, added: Set<ChangedFile>): Rename[] {
@@ -58,35 +56,38 @@ function regular(files: Set<ChangedFile>): ChangedFile[] {
 }
 
 async function findSimilar(sources: ChangedFile[], targets: ChangedFile[]): Promise<Candidate[]> {
-  const holders = new Map<string, Profile[]>();
-  for (const [rank, file] of sources.entries()) {
+  const holders: Holders = new Map();
+  const lengths: number[] = [];
+  for (const [source, file] of sources.entries()) {
     const bytes = await file.bytes(file.before);
-    if (!bytes || classify(bytes) !== "text") continue;
-    const from = profile(file, rank, bytes);
-    for (const line of from.counts.keys()) append(holders, line, from);
+    const lines = bytes && classify(bytes) === "text" ? linesOf(bytes) : [];
+    lengths.push(lines.length);
+    for (const [line, times] of tally(lines)) append(holders, line, { source, times });
   }
   const candidates: Candidate[] = [];
-  for (const [rank, file] of targets.entries()) {
+  for (const [target, file] of targets.entries()) {
     // A binary target still counts, or a NUL byte added during a move would stop the file being scanned.
     const bytes = await file.bytes(file.after);
-    if (bytes) candidates.push(...sharingHalf(profile(file, rank, bytes), holders));
+    const lines = bytes ? linesOf(bytes) : [];
+    countShared(lines, holders, sources.length).forEach((shared, source) => {
+      const similarity = shared / Math.max(lengths[source] ?? 0, lines.length);
+      if (similarity >= 0.5) candidates.push({ source, target, similarity });
+    });
   }
   return candidates;
 }
 
-function sharingHalf(to: Profile, holders: Map<string, Profile[]>): Candidate[] {
-  const shared = new Map<Profile, number>();
-  for (const [line, times] of to.counts) {
-    for (const from of holders.get(line) ?? []) {
-      shared.set(from, (shared.get(from) ?? 0) + Math.min(times, from.counts.get(line) ?? 0));
+/** How many of these lines each deleted file has too. */
+function countShared(lines: readonly string[], holders: Holders, sources: number): Uint32Array {
+  const shared = new Uint32Array(sources);
+  for (const [line, wanted] of tally(lines)) {
+    for (const { source, times } of holders.get(line) ?? []) {
+      shared[source] = (shared[source] ?? 0) + Math.min(times, wanted);
     }
   }
-  return [...shared]
-    .map(([from, lines]) => ({ from, to, similarity: lines / Math.max(from.length, to.length) }))
-    .filter(({ similarity }) => similarity >= 0.5);
+  return shared;
 }
 
-function profile(file: ChangedFile, rank: number, bytes: Buffer): Profile {
-  const lines = splitLines(bytes.toString("latin1")).map(withoutEnding);
-  return { file, rank, length: lines.length, counts: tally(lines) };
+function linesOf(bytes: Buffer): string[] {
+  return splitLines(bytes.toString("latin1")).map(withoutEnding);
 }

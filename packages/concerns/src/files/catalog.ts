@@ -54,16 +54,18 @@ function namingMistake(name: string, names: string[]): string | undefined {
 
 /** Why `id` names no valid concern, as a sentence. */
 export function whyNotValid(catalog: Catalog, id: string): string {
-  const file = catalog.files.find((candidate) => candidate.id === id);
-  if (file) return `The concern '${id}' is not valid.`;
-  const ids = catalog.files.map((candidate) => candidate.id);
+  const ids = catalog.files.map((file) => file.id);
+  if (ids.includes(id)) return `The concern '${id}' is not valid.`;
   return `There is no concern '${id}' in ${catalog.folder}.${didYouMean(id, ids)}`;
+}
+
+/** Those of the concern's file, or of the folder when that cannot be read. */
+export function problemsOf(catalog: Catalog, id: string): readonly Problem[] {
+  return catalog.files.length === 0 ? catalog.problems : (catalog.files.find((file) => file.id === id)?.problems ?? []);
 }
 
 export function requireConcern(catalog: Catalog, id: string): Concern {
   const concern = catalog.valid.find((candidate) => candidate.id === id);
   if (concern) return concern;
-  const problems =
-    catalog.files.length === 0 ? catalog.problems : catalog.files.find((file) => file.id === id)?.problems;
-  throw new Refusal(whyNotValid(catalog, id), problems);
+  throw new Refusal(whyNotValid(catalog, id), problemsOf(catalog, id));
 }

@@ -12,6 +12,7 @@ import {
 import { once } from "../cache";
 import { didYouMean, fileProblem, type Problem } from "../refusal";
 import type { JsonSchema } from "./schemas";
+import { findSlip } from "./slips";
 
 /** Offsets into the source. */
 interface Place {
@@ -102,18 +103,10 @@ export class Document {
   }
 }
 
-/** What an editor does not show, or a paste brings along. The parser's own reason for these points elsewhere. */
-const SLIPS = [
-  [/^ *```/m, "this is a Markdown fence. Remove it"],
-  [/^[ -]*[\w"]*:?[\u00a0\u200b]/m, "this line has a no-break or zero-width space. Retype it with plain spaces"],
-] as const;
-
 function syntaxProblem(path: string, source: string, error: YAMLException): Problem {
   const format = path.endsWith(".json") ? "JSON" : "YAML";
-  for (const [slip, cause] of SLIPS) {
-    const at = source.search(slip);
-    if (at >= 0) return fileProblem(path, `invalid ${format}: ${cause}.`, source.slice(0, at).split("\n").length);
-  }
+  const slip = findSlip(source);
+  if (slip) return fileProblem(path, `invalid ${format}: ${slip.cause}.`, slip.line);
   const advice = " Indent with spaces, and put globs, patterns and text with a colon in single quotes.";
   const message = `invalid ${format}: ${error.reason}.${format === "YAML" ? advice : ""}`;
   return fileProblem(path, message, error.mark ? error.mark.line + 1 : null);

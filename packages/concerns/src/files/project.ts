@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { didYouMean, fileProblem, type Problem } from "../refusal";
+import { findSlip } from "./slips";
 import { type FileTree, joinPath, kindOf, parentPath, readText } from "./tree";
 
 /** Folders, each relative to the repository root. */
@@ -12,7 +13,7 @@ export interface Project {
 }
 
 const DEFAULTS = { docs_dir: "docs", generated_dir: ".soma" };
-type Settings = Record<string, unknown>;
+export type Settings = Readonly<Record<string, unknown>>;
 
 export function configPath(root: string): string {
   return joinPath(root, "soma.toml");
@@ -29,18 +30,36 @@ export async function findProjectRoot(files: FileTree, folder: string): Promise<
   return findProjectRoot(files, parentPath(folder));
 }
 
+/** The project that `folder` is in. */
+export async function findProject(files: FileTree, folder: string): Promise<Project | Problem> {
+  return readProject(files, await findProjectRoot(files, folder));
+}
+
 export async function readProject(files: FileTree, root: string): Promise<Project | Problem> {
+  const file = await readSettings(files, root);
+  if ("message" in file) return file;
+  const project = resolveFolders(root, file.settings);
+  if (!("key" in project)) return project;
+  const line = file.text.split("\n").findIndex((source) => source.replace(/^[\s"']*/, "").startsWith(project.key)) + 1;
+  return { path: configPath(root), line: line || null, ...project };
+}
+
+/** A missing `soma.toml` is an empty one. */
+export async function readSettings(
+  files: FileTree,
+  root: string,
+): Promise<{ text: string; settings: Settings } | Problem> {
   const path = configPath(root);
   const file = await readText(files, path);
   if (file && "message" in file) return file;
   const text = (file?.text ?? "").replace(/^\uFEFF/, "");
   try {
-    const project = resolveFolders(root, parse(text, { integersAsBigInt: "asNeeded" }));
-    if (!("key" in project)) return project;
-    const line = text.split("\n").findIndex((source) => source.replace(/^[\s"']*/, "").startsWith(project.key)) + 1;
-    return { path, line: line || null, ...project };
+    return { text, settings: parse(text, { integersAsBigInt: "asNeeded" }) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
+    const slip = findSlip(text);
+    if (slip) return fileProblem(path, `invalid TOML: ${slip.cause}.`, slip.line);
+    // The parser's later lines quote the text, which may hold a key.
     return fileProblem(path, `${error.message.split("\n")[0]}.`, error.line);
   }
 }

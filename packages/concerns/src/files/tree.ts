@@ -9,8 +9,8 @@ import { fileProblem, type Problem } from "../refusal";
 
 /** Paths are relative to the repository root, with `/`; the root itself is `""`. */
 export interface FileTree {
-  /** Empty when there is no such folder. */
-  list(folder: string): Promise<ReadonlyMap<string, { readonly kind: EntryKind }>>;
+  /** Empty when there is no such folder. In a git tree, an entry whose `id` was seen before need not be read again. */
+  list(folder: string): Promise<ReadonlyMap<string, { readonly kind: EntryKind; readonly id?: string }>>;
   /** Undefined when the path is not a regular file within the size limit. */
   read(path: string): Promise<Uint8Array | undefined>;
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { type Git, gitOf, type Repository } from "../git/repository";
 import { ifMissing, type Problem, Refusal } from "../refusal";
 import { type Catalog, readCatalog } from "./catalog";
-import { findProjectRoot, type Project, readProject } from "./project";
+import { findProject, type Project } from "./project";
 import { diskTree, type FileTree, folderProblem, joinPath, kindOf } from "./tree";
 
 export interface Workspace {
@@ -17,7 +17,7 @@ export interface Workspace {
 export async function tryWorkspace(repository: Repository): Promise<Workspace | Problem> {
   const git = gitOf(repository);
   const disk = diskTree(git.root);
-  const project = await readProject(disk, await findProjectRoot(disk, git.folder));
+  const project = await findProject(disk, git.folder);
   return "message" in project ? project : { git, disk, project, catalog: await readCatalog(disk, project.concernsDir) };
 }
 

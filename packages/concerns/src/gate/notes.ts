@@ -1,7 +1,7 @@
 /** What a reviewer should know about the gate itself: things that change what it will do once this lands. */
 import { type Catalog, readCatalog } from "../files/catalog";
 import type { Concern } from "../files/concern";
-import { configPath, findProjectRoot, readProject } from "../files/project";
+import { configPath, findProject, findProjectRoot, readProject } from "../files/project";
 import { gitTree } from "../files/tree";
 import type { Git } from "../git/repository";
 import { describeProblem } from "../refusal";
@@ -17,6 +17,7 @@ export interface Note {
     | "invalid"
     | "behind_base"
     | "not_evaluated"
+    | "nothing_changed"
     | "nothing_gates";
   /** The file that it is about, if there is one. */
   readonly path: string | null;
@@ -24,21 +25,42 @@ export interface Note {
 }
 
 export async function gateNotes(git: Git, change: Change, lifecycle: Lifecycle): Promise<Note[]> {
-  const { base, head, headSettings, roles } = lifecycle;
+  const { base, head, headSettings } = lifecycle;
   const problems = headSettings ? [headSettings, ...head.problems] : head.problems;
-  const idle = `No concern in ${base.folder} is active at the merge base, so nothing can make this check red.`;
   return [
     ...problems.map((problem) => note("invalid", problem.path, describeProblem(problem))),
     ...concernsOf(head).flatMap((concern) => concernNotes(concern, base)),
     ...setNotes(change, [base.folder, head.folder]),
     ...(await settingsNotes(git, change, lifecycle)),
     ...(await behindBaseNotes(git, change, base)),
-    ...(roles.some((role) => role.state === "active") ? [] : [note("nothing_gates", null, idle)]),
+    ...vacuityNotes(change, lifecycle),
   ];
 }
 
 export function note(kind: Note["kind"], path: string | null, message: string): Note {
   return { kind, path, message };
+}
+
+/** A green that nothing could have turned red must not pass for an approval. */
+function vacuityNotes({ changeset, baseName }: Change, { base, head, roles }: Lifecycle): Note[] {
+  const notes: Note[] = [];
+  if (changeset.files.length === 0) {
+    const fix = "To check what is already on it, name an earlier commit, as in --base HEAD~1.";
+    notes.push(note("nothing_changed", null, `The head has no change that ${baseName} lacks. ${fix}`));
+  }
+  if (!roles.some((role) => role.state === "active")) {
+    const idle = `No concern in ${base.folder} is active at the merge base, so nothing can make this check red.`;
+    notes.push(note("nothing_gates", null, `${idle} ${nextStep(concernsOf(head), baseName)}`));
+  }
+  return notes;
+}
+
+function nextStep(concerns: readonly Concern[], baseName: string): string {
+  if (concerns.some(({ state }) => state === "active")) return `Land this change on ${baseName} first.`;
+  const shadow = concerns.find(({ state }) => state === "shadow");
+  return shadow
+    ? `Run 'soma concerns promote ${shadow.id}', and land that.`
+    : "Add one with 'soma concerns init <id>'.";
 }
 
 function concernsOf(catalog: Catalog): Concern[] {
@@ -86,7 +108,7 @@ async function settingsNotes(git: Git, change: Change, { base, head }: Lifecycle
 async function behindBaseNotes(git: Git, { baseName, baseTip, mergeBase }: Change, base: Catalog): Promise<Note[]> {
   if (baseTip === mergeBase) return [];
   const tree = gitTree(git.objects, baseTip.tree);
-  const project = await readProject(tree, await findProjectRoot(tree, git.folder));
+  const project = await findProject(tree, git.folder);
   if ("message" in project) return [];
   const certified = new Set(concernsOf(base).map((concern) => `${concern.id} ${concern.sha256}`));
   const missed = concernsOf(await readCatalog(tree, project.concernsDir))

@@ -1,6 +1,6 @@
 /** Settles which commits a check runs between. */
 import { readCatalog } from "../files/catalog";
-import { findProjectRoot, readProject } from "../files/project";
+import { findProject } from "../files/project";
 import { gitTree } from "../files/tree";
 import { FETCH_HISTORY } from "../git/history";
 import { mergeBases } from "../git/merge-base";
@@ -76,7 +76,7 @@ async function refuseDisagreement(git: Git, baseName: string, candidates: Commit
 
 async function fingerprint(git: Git, commit: Commit): Promise<string> {
   const tree = gitTree(git.objects, commit.tree);
-  const project = await readProject(tree, await findProjectRoot(tree, git.folder));
+  const project = await findProject(tree, git.folder);
   if ("message" in project) return commit.id;
   const { files, problems } = await readCatalog(tree, project.concernsDir);
   return JSON.stringify([project, problems, files.map((file) => [file.path, file.sha256])]);

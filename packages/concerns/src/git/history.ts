@@ -59,7 +59,8 @@ export async function recentCommits(
 export async function firstParent(objects: Objects, commit: Commit): Promise<Commit> {
   const [id] = commit.parents;
   const name = shortId(commit.id);
-  if (id === undefined) throw new Refusal(`${name} is a root commit: it has no parent to be compared with.`);
+  if (id === undefined)
+    throw new Refusal(`${name} is a root commit: it has no parent to be compared with. Name a later commit.`);
   const parent = await objects.commit(id);
   if (!parent) throw new Refusal(`The parent of ${name} is missing from this shallow clone. ${FETCH_HISTORY}`);
   return parent;

@@ -20,7 +20,9 @@ async function refuseShadowed(adapter: GitAdapter, name: string): Promise<void> 
   const ids = await Promise.all(refs.map((ref) => adapter.resolve(ref)));
   const meanings = refs.filter((_, index) => ids[index]);
   if (meanings.length === 0) return;
-  if (name.startsWith("refs/")) throw new Refusal(`The ref ${meanings[0]} can be mistaken for ${name}. Delete it.`);
+  if (name.startsWith("refs/") || name === "MERGE_HEAD") {
+    throw new Refusal(`The ref ${meanings[0]} can be mistaken for ${name}. Delete it.`);
+  }
   const abbreviated = /^[0-9a-f]{7,39}$/.test(name) ? await adapter.expand(name) : [];
   if (new Set([...ids.filter(Boolean), ...abbreviated]).size > 1) {
     throw new Refusal(`'${name}' is ambiguous. Write it in full: ${[...meanings, ...abbreviated].join(" or ")}.`);

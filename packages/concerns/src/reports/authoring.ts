@@ -36,6 +36,9 @@ export function formatValidation({ concerns, problems }: Validation, palette: Pa
 }
 
 export function formatTrial({ id, commits, shallow, fires }: Trial, palette: Palette = PLAIN): string {
+  if (commits === 0 && !shallow) {
+    return `No commit has a parent to be compared with yet. Edit a file, and try ${id} with 'soma concerns check'.\n`;
+  }
   return page([
     ...fires.flatMap((fire) => [commitLine(fire, palette), ...indentedMatches(fire.matches, "  ")]),
     `${id} would have fired on ${fires.length} of ${count(commits, "commit")}${shallow ? " (the clone is shallow)" : ""}`,
@@ -72,14 +75,24 @@ function toleranceLines({ id, passed, fires, commits, tolerance }: ConcernResult
   ];
 }
 
-export function formatPromotion({ id, path, status, tolerance }: Promotion, palette: Palette = PLAIN): string {
+export function formatPromotion({ id, path, status, tolerance, wanted }: Promotion, palette: Palette = PLAIN): string {
   const outcomes: Record<Promotion["status"], string> = {
-    promoted: `${id} is now active in ${printable(path)}. It gates once that edit has landed.`,
+    promoted: `${id} is now active in ${printable(path)}. It gates once that edit is on the base branch.`,
     already_active: `${id} is already active.`,
     above_tolerance: `refused, because ${id} is above its tolerance. Narrow its triggers first.`,
-    not_evaluated: `refused. Add a known-good commit to tolerance.yaml, with 'expect_silent: [${id}]'.`,
+    not_evaluated: `refused, because no known-good commit names ${id}.\n${wanted ? entryAdvice(id, wanted) : ""}`,
   };
   return `${tolerance ? formatSet(tolerance, palette) : ""}promote: ${outcomes[status]}\n`;
+}
+
+function entryAdvice(id: string, { path, hasEntries, commit }: NonNullable<Promotion["wanted"]>): string {
+  if (commit === null) {
+    return "A repository's first commit has no parent, and cannot be one. Commit a good change on top, and promote again.";
+  }
+  const entry = [`  - commit: '${commit}'`, `    expect_silent: [${id}]`];
+  const step = `${hasEntries ? "add this to the entries of" : "save this as"} ${printable(path)}`;
+  const lines = hasEntries ? entry : ["schemaVersion: 1", "entries:", ...entry];
+  return [`If HEAD is good, ${step}, and promote again:`, "", ...lines].join("\n");
 }
 
 function verdict(passed: boolean, palette: Palette): string {

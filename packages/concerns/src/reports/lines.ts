@@ -11,7 +11,7 @@ export interface Palette {
 
 export const PLAIN: Palette = { good: String, bad: String, faint: String };
 
-/** People read the first few matches. JSON and SARIF carry them all. */
+/** People read the first few matches. JSON and SARIF carry the rest too. */
 const SHOWN_MATCHES = 20;
 
 const SIGNS: Record<Match["kind"], string> = { added: "+ ", code: "+ ", removed: "- ", structure: "", file: "" };

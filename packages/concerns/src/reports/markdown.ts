@@ -49,21 +49,22 @@ export function summaryLines(report: CheckReport): string[] {
 }
 
 /** How a fire bears on the result, in brackets. */
-export function standing({ gating, red, severity, state, stateReason, version }: Fire): string {
+export function standing(fire: Fire): string {
+  const { gating, red, severity, state, stateReason, version } = fire;
   // A modified file's bytes are as new as an added file's, and the two carry the same mark.
-  if (isUncertified(stateReason)) return `[shadow: ${ADDED}; does not gate]`;
+  if (!hasLanded(fire)) return `[shadow: ${ADDED}; does not gate]`;
   if (!gating) return `[${state}; does not gate]`;
   const origin = version === "base" ? `; base version, since it is ${stateReason}` : "";
   return `[${severity}; ${red ? "red" : "red only if its rubric fails"}${origin}]`;
 }
 
-function isUncertified(stateReason: string): boolean {
-  return stateReason === ADDED || stateReason === MODIFIED;
+function hasLanded({ version, stateReason }: Fire): boolean {
+  return version === "base" || (stateReason !== ADDED && stateReason !== MODIFIED);
 }
 
 function fireSections(fire: Fire): string[][] {
   // Only a concern that has landed may write Markdown.
-  const landed = fire.version === "base" || !isUncertified(fire.stateReason);
+  const landed = hasLanded(fire);
   const body = fire.body === "" ? [] : fire.body.split("\n").map(printable);
   const { questions, answers } = fire.rubric;
   return [

@@ -1,8 +1,7 @@
 /** The judge's settings. They say where the key and the code are sent, so the change has no part in them. */
 import { isDeepStrictEqual } from "node:util";
-import { parse, TomlError } from "smol-toml";
-import { configPath } from "../files/project";
-import { type FileTree, gitTree, joinPath, readText } from "../files/tree";
+import { configPath, readSettings, type Settings } from "../files/project";
+import { type FileTree, gitTree, joinPath } from "../files/tree";
 import type { Change } from "../gate/change";
 import type { Git } from "../git/repository";
 import { didYouMean, fileProblem, type Problem, Refusal } from "../refusal";
@@ -13,29 +12,22 @@ const COUNTS = ["retries", "rpm", "tpm"];
 /** Legal in a model's table, and of no use to a judge. */
 const UNUSED = ["usd_per_million_tokens", "capabilities"];
 
-type Table = Readonly<Record<string, unknown>>;
-
 export async function judgeContext(git: Git, change: Change): Promise<JudgeContext> {
   const { project, baseFiles, baseName, baseTip } = change;
-  const path = configPath(project.root);
-  const settings = await readSettings(baseFiles, path, "the merge base");
+  const settings = await readJudge(baseFiles, project.root, "the merge base");
   // A branch chooses its merge base, and so could bring back a mock, or an address that is no longer trusted.
-  if (!isDeepStrictEqual(settings, await readSettings(gitTree(git.objects, baseTip.tree), path, baseName))) {
+  if (!isDeepStrictEqual(settings, await readJudge(gitTree(git.objects, baseTip.tree), project.root, baseName))) {
     throw new Refusal(`The rubric's model has changed on ${baseName} since the merge base. Merge or rebase first.`);
   }
   return { settings, read: (file) => baseFiles.read(joinPath(project.root, file)) };
 }
 
-async function readSettings(files: FileTree, path: string, commit: string): Promise<JudgeSettings> {
+async function readJudge(files: FileTree, root: string, commit: string): Promise<JudgeSettings> {
   const refusal = (problems: Problem[]): Refusal =>
     new Refusal(`The rubric's model cannot be read from ${commit}. Land a repair first.`, problems);
-  const file = await readText(files, path);
-  if (file && "message" in file) throw refusal([file]);
-  const root = parseToml(file?.text ?? "");
-  // The parser's own message quotes the text, which may hold a key.
-  if (root instanceof TomlError) throw refusal([fileProblem(path, "this is not valid TOML.", root.line)]);
-
-  const { models = {}, agent = {} } = root;
+  const [path, file] = [configPath(root), await readSettings(files, root)];
+  if ("message" in file) throw refusal([file]);
+  const { models = {}, agent = {} } = file.settings;
   if (!isTable(models)) throw refusal([fileProblem(path, "models must be a table.")]);
   const [name, table] = models.rubric === undefined ? ["agent", agent] : ["models.rubric", models.rubric];
   if (!isTable(table)) throw refusal([fileProblem(path, `${name} must be a table.`)]);
@@ -45,16 +37,7 @@ async function readSettings(files: FileTree, path: string, commit: string): Prom
   return Object.fromEntries(entries);
 }
 
-function parseToml(text: string): Table | TomlError {
-  try {
-    return parse(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" });
-  } catch (error) {
-    if (error instanceof TomlError) return error;
-    throw error;
-  }
-}
-
-function isTable(value: unknown): value is Table {
+function isTable(value: unknown): value is Settings {
   return typeof value === "object" && !Array.isArray(value) && !(value instanceof Date);
 }
 

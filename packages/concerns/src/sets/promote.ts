@@ -4,11 +4,12 @@ import { join } from "node:path";
 import type { HistoryOptions } from "../commits";
 import { requireConcern } from "../files/catalog";
 import { activate } from "../files/concern";
-import { openWorkspace } from "../files/workspace";
+import { openWorkspace, type Workspace } from "../files/workspace";
 import type { Repository } from "../git/repository";
 import { Refusal } from "../refusal";
 import { sha256 } from "../text";
 import { evaluateSet, type SetReport } from "./evaluate";
+import { readSetFile, setPath } from "./file";
 
 export interface Promotion {
   readonly id: string;
@@ -16,6 +17,8 @@ export interface Promotion {
   readonly status: "promoted" | "already_active" | "above_tolerance" | "not_evaluated";
   /** The evidence. Null for a concern that was already active. */
   readonly tolerance: SetReport | null;
+  /** Only when `not_evaluated`: where an entry is wanted, and `HEAD` if that could be one, which a root cannot. */
+  readonly wanted?: { readonly path: string; readonly hasEntries: boolean; readonly commit: string | null };
 }
 
 export async function promoteConcern(
@@ -31,8 +34,9 @@ export async function promoteConcern(
     throw new Refusal(`'${id}' is quarantined, which only a person undoes. Set 'state: shadow' in ${path} first.`);
   }
   const tolerance = await evaluateSet(workspace, "tolerance", { ...options, only: id });
-  if (tolerance.status !== "passed") {
-    return { id, path, status: tolerance.status === "failed" ? "above_tolerance" : "not_evaluated", tolerance };
+  if (tolerance.status === "failed") return { id, path, status: "above_tolerance", tolerance };
+  if (tolerance.status === "not_evaluated") {
+    return { id, path, status: "not_evaluated", tolerance, wanted: await wantedEntry(workspace) };
   }
   const file = join(repository.root, path);
   const bytes = await readFile(file);
@@ -42,4 +46,14 @@ export async function promoteConcern(
   // Both words are six letters long, so writing in place never leaves the file cut short.
   await writeFile(file, activated, { flag: "r+" });
   return { id, path, status: "promoted", tolerance };
+}
+
+async function wantedEntry({ git, disk, project }: Workspace): Promise<Promotion["wanted"]> {
+  const set = await readSetFile(disk, project.concernsDir, "tolerance");
+  const head = await git.findCommit("HEAD");
+  return {
+    path: setPath(project.concernsDir, "tolerance"),
+    hasEntries: set !== undefined && "entries" in set && set.entries.length > 0,
+    commit: head && head.parents.length > 0 ? head.id : null,
+  };
 }

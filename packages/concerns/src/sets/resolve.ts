@@ -1,5 +1,5 @@
 /** Holds a set against the repository: its commits must exist and have parents, and its concerns must be valid. */
-import { whyNotValid } from "../files/catalog";
+import { problemsOf, whyNotValid } from "../files/catalog";
 import { readDelta, type StructuralDelta } from "../files/delta";
 import { folderProblem, joinPath, kindOf, readText } from "../files/tree";
 import type { Workspace } from "../files/workspace";
@@ -40,7 +40,8 @@ export async function resolveSet(workspace: Workspace, name: SetName): Promise<R
     problems.push(...concernProblems(workspace, written, commit.id, listed), ...(Array.isArray(delta) ? delta : []));
     if (!Array.isArray(delta)) entries.push({ commit, concerns: written.concerns, note: written.note, delta });
   }
-  return { entries, problems };
+  const named = new Set(file.entries.flatMap((entry) => entry.concerns));
+  return { entries, problems: problems.concat([...named].flatMap((id) => problemsOf(workspace.catalog, id))) };
 }
 
 /** Either slip would otherwise read as "no set", which passes `cns curate`. `stem` is the set's path without `.yaml`. */

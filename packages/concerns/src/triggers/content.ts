@@ -1,9 +1,13 @@
 /** The keys that read a file's content: `added`, `removed` and `code`. */
-import type { ChangedFile, Comparison, Line } from "../diff/file";
+import { type LineRun, overlaps } from "../diff/changed-lines";
+import type { ChangedFile, Comparison } from "../diff/file";
 import { asciiOfUtf16, decode, isUtf16 } from "../text";
 import { findCode, languageOf } from "./code";
 import { type Finding, type Match, match } from "./match";
 import type { Predicate, Trigger } from "./trigger";
+
+/** For one key in one file. That many are already too much for a rubric, so none is kept from its judge. */
+const MAX_MATCHES = 10_000;
 
 export function readsContent({ added, removed, code }: Trigger): boolean {
   return Boolean(added || removed || code);
@@ -45,20 +49,27 @@ function whenUnreadable({ file, before, after }: Comparison): Finding {
   return [match("file", file.path, null, `${fate}, and can no longer be scanned`)];
 }
 
-function linesMatching(kind: "added" | "removed", path: string, lines: readonly Line[], holds: Predicate): Match[] {
-  return lines.filter((line) => holds(line.text)).map((line) => match(kind, path, line.number, line.text));
+function linesMatching(kind: "added" | "removed", path: string, runs: readonly LineRun[], holds: Predicate): Match[] {
+  const matches: Match[] = [];
+  for (const { first, texts } of runs) {
+    for (let index = 0; index < texts.length && matches.length < MAX_MATCHES; index++) {
+      const text = texts[index];
+      if (text !== undefined && holds(text)) matches.push(match(kind, path, first + index, text));
+    }
+  }
+  return matches;
 }
 
-async function codeMatching(file: ChangedFile, added: readonly Line[], patterns: readonly string[]): Promise<Match[]> {
+async function codeMatching(
+  file: ChangedFile,
+  added: readonly LineRun[],
+  patterns: readonly string[],
+): Promise<Match[]> {
   const [language, bytes] = [languageOf(file.path), await file.bytes(file.after)];
-  if (added.length === 0 || !language || !bytes) return [];
+  if (!overlaps(added, 1, Number.POSITIVE_INFINITY) || !language || !bytes) return [];
   // A parser takes a NUL for the end of the file, or for an error that swallows what follows.
   const source = isUtf16(bytes) ? asciiOfUtf16(decode(bytes)) : decode(bytes).replaceAll("\0", " ");
-  const addedLines = new Set(added.map((line) => line.number));
   return (await findCode({ path: file.path, language, source }, patterns))
-    .filter(({ firstLine, lastLine }) => {
-      for (let line = firstLine; line <= lastLine; line++) if (addedLines.has(line)) return true;
-      return false;
-    })
+    .filter(({ firstLine, lastLine }) => overlaps(added, firstLine, lastLine))
     .map(({ firstLine, text }) => match("code", file.path, firstLine, text));
 }

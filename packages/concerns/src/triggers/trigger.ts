@@ -25,9 +25,12 @@ export interface Trigger {
 /** Hears of each value that does not compile, by its JSON Pointer. */
 export type Complain = (pointer: string, message: string) => void;
 
-/** As pasted from a web page or a word processor. YAML takes the quotes for part of the value, which never matches. */
-const MISQUOTED = /^[\u00a0\u200b]|^[‘“].*[’”]$/;
-const REQUOTE = "begins with a curly quote or a no-break space. Retype it, in straight quotes";
+/** Values that are valid YAML, and yet could never match what their author meant. */
+const SLIPS = [
+  [/^[\u00a0\u200b]|^[‘“].*[’”]$/, "begins with a curly quote or a no-break space. Retype it, in straight quotes"],
+  [/\n$/, "ends in a line break, as text under '|' or '>' does. Write it on one line, in single quotes"],
+  [/[\b]/, "holds a backspace, which is what \\b means in double quotes. Use single quotes"],
+] as const;
 
 export function compileTriggers(when: OneOrMany<TriggerSource>, complain: Complain): Trigger[] {
   return itemsOf(when, "/when").map(([source, pointer]) => compileTrigger(source, pointer, complain));
@@ -38,7 +41,7 @@ function compileTrigger(source: TriggerSource, pointer: string, complain: Compla
     const values = source[key];
     if (values === undefined) return undefined;
     const predicates = itemsOf(values, `${pointer}/${key}`).flatMap(([text, place]) => {
-      const compiled = MISQUOTED.test(text) ? REQUOTE : compile(text);
+      const compiled = SLIPS.find(([slip]) => slip.test(text))?.[1] ?? compile(text);
       if (typeof compiled !== "string") return [compiled];
       complain(place, `${key}: '${text}' ${compiled}.`);
       return [];
@@ -61,6 +64,7 @@ function compileTrigger(source: TriggerSource, pointer: string, complain: Compla
 function compileGlob(glob: string): Predicate | string {
   if (/^!(?!\()/.test(glob)) return "is negated. Put the glob, without '!', under exclude";
   if (/^(\/|\.\.\/)/.test(glob)) return "must be relative to the repository root, with no '/' or '../' in front";
+  if (/, /.test(glob) && glob.includes("*")) return "has a space after a comma. Write ['a/**', 'b/**'] or '*.{js,ts}'";
   if (glob.endsWith("/")) return `names a folder, and only files match. Write '${glob}**'`;
   if (/\\(\w|\*\*)/.test(glob)) return "has a backslash. Separate folders with '/'";
   try {

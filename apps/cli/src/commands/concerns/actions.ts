@@ -4,7 +4,7 @@ import * as concerns from "@soma/concerns";
 import * as reports from "@soma/concerns/reports";
 import { Exit } from "../../exit";
 import { printAside } from "../../output";
-import { type CommonFlags, inRepository, type Outcome, palette, print, warn } from "./session";
+import { type CommonFlags, changeOf, inRepository, type Outcome, palette, print, warn } from "./session";
 
 type Flags<Own> = CommonFlags & Own;
 
@@ -95,10 +95,6 @@ export function diff(commit: string | undefined, flags: Flags<concerns.ChangeOpt
     const { bytes, delta_sha } = await concerns.canonicalDiff(repository, target);
     return { data: flags.json && { delta_sha, diff: new TextDecoder().decode(bytes) }, text: bytes };
   });
-}
-
-export function changeOf({ base, head, staged }: concerns.ChangeOptions): concerns.ChangeOptions {
-  return { base: base ?? concerns.pullRequestBase(process.env), head, staged };
 }
 
 export function evaluateSet(set: "recall" | "tolerance", flags: Flags<{ only?: string }>): Promise<void> {

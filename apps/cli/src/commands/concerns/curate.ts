@@ -1,58 +1,39 @@
-/** `cns curate`: runs `soma verify`, `soma concerns recall` and `soma concerns tolerance`, and sums them up. */
+/** Wires `cns curate` to a child `soma` and to the terminal. */
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { type CurateStep, curate, Refusal } from "@soma/concerns";
 import { Exit, type ExitCode } from "../../exit";
 import { print, printAside, printJson } from "../../output";
 
-const STEPS = ["verify", "concerns recall", "concerns tolerance"];
 /** What a shell reports for a program that it cannot start. */
 const NOT_STARTED = 127;
 
-interface Step {
-  readonly command: string;
-  readonly exit: number;
-  readonly status: "passed" | "failed" | "not_evaluated";
-}
-
 /** `beside` is where a `soma` installed with this program would be. */
-export function curate(beside: string, json: boolean): ExitCode {
-  const project = findProject(process.cwd());
-  if (project === undefined) {
-    const message = "There is no soma.toml in this folder or above it. Run 'soma init' or 'soma concerns init <id>'.";
-    printAside(`ERROR: ${message}`);
-    if (json) printJson({ ok: false, error: { message } });
+export function runCurate(beside: string, json: boolean): ExitCode {
+  const soma = process.env.SOMA_BIN || (existsSync(beside) ? beside : "soma");
+  // With --json, stdout holds the summary alone.
+  const [out, say] = json ? [process.stderr, printAside] : [process.stdout, print];
+  try {
+    const curation = curate(process.cwd(), {
+      runSoma: (args, project) => start(soma, args, project, out.fd),
+      onStep: (step) => (step.status === "failed" ? printAside : say)(describeStep(step)),
+    });
+    if (json) printJson(curation);
+    else print(`curate: ${curation.ok ? "passed" : "failed"}`);
+    return curation.ok ? Exit.passed : Exit.failed;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    printAside(`ERROR: ${error.message}`);
+    if (json) printJson({ ok: false, error: { message: error.message } });
     return Exit.refused;
   }
-  const soma = process.env.SOMA_BIN || (existsSync(beside) ? beside : "soma");
-  const steps = STEPS.map((command) => runStep(soma, command, project, json));
-  const ok = steps.every((step) => step.status !== "failed");
-  if (json) printJson({ ok, steps });
-  else print(`curate: ${ok ? "passed" : "failed"}`);
-  return ok ? Exit.passed : Exit.failed;
 }
 
-/** The search stops at the top of a repository, as it does for `soma concerns`. */
-function findProject(folder: string): string | undefined {
-  if (existsSync(join(folder, "soma.toml"))) return folder;
-  return existsSync(join(folder, ".git")) || folder === dirname(folder) ? undefined : findProject(dirname(folder));
-}
-
-function runStep(soma: string, command: string, cwd: string, json: boolean): Step {
-  // With --json, stdout holds the summary alone.
-  const out = json ? process.stderr : process.stdout;
-  const exit = start(soma, command.split(" "), cwd, out.fd);
-  if (exit === Exit.passed) {
-    out.write(`Soma: ${command} passed\n`);
-    return { command, exit, status: "passed" };
-  }
-  if (exit === Exit.notEvaluated) {
-    out.write(`Soma: ${command} not evaluated (exit 3) and does not fail curate\n`);
-    return { command, exit, status: "not_evaluated" };
-  }
-  printAside(`ERROR: 'soma ${command}' failed (exit ${exit})`);
-  return { command, exit, status: "failed" };
+function describeStep({ command, exit, status }: CurateStep): string {
+  if (status === "failed") return `ERROR: 'soma ${command}' failed (exit ${exit})`;
+  return `Soma: ${command} ${status === "passed" ? "passed" : "not evaluated (exit 3) and does not fail curate"}`;
 }
 
 function start(soma: string, args: string[], cwd: string, stdout: number): number {

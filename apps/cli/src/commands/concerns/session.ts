@@ -1,17 +1,18 @@
 /** What every concerns command needs around it: the repository, progress, output, and refusals as exit 2. */
-
 import { realpathSync } from "node:fs";
 import {
+  type ChangeOptions,
   type DeltaSource,
   type HistoryOptions,
   openRepository,
   type Progress,
+  pullRequestBase,
   Refusal,
   type Repository,
 } from "@soma/concerns";
 import { formatJson, type Palette, printable } from "@soma/concerns/reports";
 import { Exit, type ExitCode } from "../../exit";
-import { outputColours, printAside, printError } from "../../output";
+import { outputColours, printAside, printError, statusLine } from "../../output";
 import { writeOutput } from "../../standard-output";
 
 export interface CommonFlags {
@@ -25,9 +26,6 @@ export interface Outcome {
   readonly text: string | Uint8Array;
   readonly exit?: ExitCode;
 }
-
-const QUIET_MS = 500;
-const REDRAW_MS = 100;
 
 const colours = outputColours();
 export const palette: Palette = { good: colours.green, bad: colours.red, faint: colours.dim };
@@ -43,10 +41,11 @@ export async function inRepository(
   flags: CommonFlags,
   work: (repository: Repository, history: HistoryOptions) => Promise<Outcome>,
 ): Promise<void> {
-  const progress = progressLine();
+  const progress = statusLine();
+  const onProgress = ({ done, total }: Progress): void => progress.show(`${done} of ${total} commits`);
   try {
     const repository = await openRepository(workingFolder(), { git: flags.git ?? "auto", env: process.env });
-    const outcome = await work(repository, { onProgress: progress.draw, deltaSource }).finally(() => {
+    const outcome = await work(repository, { onProgress, deltaSource }).finally(() => {
       progress.clear();
       return repository.close();
     });
@@ -54,6 +53,10 @@ export async function inRepository(
   } catch (error) {
     refuse(flags, error);
   }
+}
+
+export function changeOf({ base, head, staged }: ChangeOptions): ChangeOptions {
+  return { base: base ?? pullRequestBase(process.env), head, staged };
 }
 
 export function print(flags: CommonFlags, { data, text, exit = Exit.passed }: Outcome): void {
@@ -82,19 +85,4 @@ function workingFolder(): string {
   } catch {
     return real;
   }
-}
-
-function progressLine(): { draw(progress: Progress): void; clear(): void } {
-  let due = process.stderr.isTTY ? performance.now() + QUIET_MS : Number.POSITIVE_INFINITY;
-  let drawn = false;
-  return {
-    draw({ done, total }) {
-      if (performance.now() < due) return;
-      [due, drawn] = [performance.now() + REDRAW_MS, true];
-      process.stderr.write(`\r${done} of ${total} commits\x1b[K`);
-    },
-    clear() {
-      if (drawn) process.stderr.write("\r\x1b[K");
-    },
-  };
 }

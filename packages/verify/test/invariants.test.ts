@@ -265,6 +265,25 @@ describe("the work does not multiply with", () => {
     ],
   ])("%s", async (_, body) => expect(await verdicts(`let t = 0\n${body}\ncounts.set(k, t)`)).toBe("proven"));
 
+  test("continues, each of which may carry another value round", async () => {
+    const loop = (last: string) => {
+      const rounds = lines(2000, (i) => `t = ${i}\nif x == ${i} { continue }`);
+      return `let t = 0\nlet i = 0\nwhile i < n { i += 1\ncounts.set(k, t)\n${rounds}\n${last}\nt = 0 }`;
+    };
+    expect(await verdicts(loop(""))).toBe("proven");
+    expect(await verdictsOn("termination", app(loop("")))).toBe("proven");
+    expect(await verdicts(loop("t = -1\nif m > 0 { continue }"))).toBe("unproven");
+  });
+
+  test("a slot for each link of a chain of calls", async () => {
+    const memory = `memory { ${lines(2000, (i) => `s${i}: List invariant s${i}.size <= 1`)} }`;
+    const chain = `${lines(2000, (i) => `on _h${i}() { s${i}.push(1)  _h${i + 1}() }`)}\non _h2000() { }`;
+    const checked = (i: number) => `require len(s${i}) == 0 else full\n_h1000()\ns${i}.push(1)`;
+    expect(await verdicts([0, 999, 1000, 1999].map(checked).join("\n"), chain, memory)).toBe(
+      "proven proven unproven unproven",
+    );
+  });
+
   test("a long chain of calls", async () => {
     const chain = `${lines(5000, (i) => `on _h${i}() { _h${i + 1}() }`)}\non _h5000() { rows.push(1) }`;
     expect(await verdicts("require len(rows) < 3 else full\n_h0()\nrows.push(n)", chain)).toBe("unproven");

@@ -6,6 +6,7 @@ import {
   type Body,
   type CallSite,
   callsUnknownLambda,
+  components,
   type Local,
   lambdaArgumentOf,
   type Program,
@@ -23,6 +24,7 @@ export class CallGraph {
   readonly #callees = new Map<Code, readonly Code[]>();
   readonly #callers = new Map<Code, Code[]>();
   readonly #named: ReadonlyMap<Local, Body>;
+  #components: Code[][] | undefined;
 
   constructor(private readonly program: Program) {
     this.#named = namedLambdas(program);
@@ -34,6 +36,12 @@ export class CallGraph {
     }
     for (const code of this.#callees.keys()) this.#callers.set(code, []);
     for (const [code, callees] of this.#callees) for (const callee of callees) this.#callers.get(callee)?.push(code);
+  }
+
+  /** The groups of code that may run one another, each after all those that it may run. */
+  get components(): readonly (readonly Code[])[] {
+    this.#components ??= components(this.#callees.keys(), (code) => this.calleesOf(code));
+    return this.#components;
   }
 
   /** A lambda counts as run by the body in which it is written. */

@@ -3,6 +3,7 @@
  * is, or if a handler now gives it other values. Renaming such a variable, or adding a handler, is neither.
  */
 import { type Edge, outermostBody } from "@soma/lang";
+import { append } from "../collections";
 import { isTransition } from "../handlers/finding";
 import type { Change } from "./change";
 import { type Clause, clausesOf, describeLoss, type Loss, lossesBetween } from "./clauses";
@@ -13,18 +14,25 @@ import { successorsOfRoutines } from "./routines";
 import { checksOf, type Move } from "./survey";
 import type { Version } from "./version";
 
+/** The transitions of one handler, in the old version and in the new. */
+type Caller = readonly [readonly Move[], readonly Move[]];
+
 export function* guardChanges({ before, after }: Pair): Iterable<Change> {
   const [was, is] = [before.cell.machine, after?.cell.machine];
   if (!after || !was?.edges.some(({ guard }) => guard) || !is) return;
-  const callers = successorsOfRoutines(before, after).flatMap(([old, [next]]) =>
-    next ? [[checksOf(old, before.version).moves, checksOf(next, after.version, next).moves] as const] : [],
-  );
+  const callersByTarget = new Map<string | undefined, Caller[]>();
+  for (const [old, [next]] of successorsOfRoutines(before, after)) {
+    const [had, has] = [checksOf(old, before.version).moves, next ? checksOf(next, after.version, next).moves : []];
+    const caller: Caller = [had, has];
+    for (const { transition } of had) append(callersByTarget, transition.to, caller);
+  }
   const lossesOn = (edge: Edge, successor: Edge): Loss[] => {
     const given = (had: readonly Move[], has: readonly Move[]): Loss[] =>
       lossesBetween(guardGiven(had, edge, before.version), guardGiven(has, successor, after.version));
     const byName = given([], []);
     if (byName.length > 0 && given(movesAlong(edge, before), movesAlong(successor, after)).length > 0) return byName;
-    return callers.flatMap(([oldMoves, newMoves]) => {
+    const callers = new Set([edge.to, undefined].flatMap((target) => callersByTarget.get(target) ?? []));
+    return [...callers].flatMap(([oldMoves, newMoves]) => {
       const [had, has] = [mayTake(oldMoves, edge, before), mayTake(newMoves, successor, after)];
       return had.length > 0 && has.length > 0 ? given(had, has) : [];
     });

@@ -133,9 +133,9 @@ export class Reading {
   #readChildren(node: CodeNode): Form[] {
     const children = childrenOf(node);
     if (!BRANCHING.includes(node.kind)) return children.map((child) => this.formOf(child));
-    const head = this.formOf(children[0]);
+    const choice = this.#forms.make(`choice of ${labelOf(node)}`, [this.formOf(children[0])]);
     return children.map((child, position) => {
-      this.#deciders.push(this.#forms.make(`branch ${position} of ${labelOf(node)}`, [head]));
+      this.#deciders.push(this.#forms.make(`branch ${position}`, [choice]));
       const form = this.formOf(child);
       this.#deciders.pop();
       return form;

@@ -4,8 +4,10 @@
  */
 import { oneLineTextOf, type Span } from "@soma/lang";
 import type { Routine } from "../code/entry-points";
+import { remembered } from "../collections";
 import type { Change } from "./change";
 import { describeLoss, lossesBetween } from "./clauses";
+import type { Form } from "./form";
 import { allImply } from "./implies";
 import type { Pair } from "./pair";
 import { type Successor, successorsOfRoutines } from "./routines";
@@ -60,9 +62,8 @@ function keyOf({ form, conditions }: Requirement): string {
 }
 
 function isKept(old: Requirement, is: readonly Requirement[]): boolean {
-  const applying = is.filter(({ conditions }) => conditions.every((each) => allImply(old.conditions, each)));
-  return allImply(
-    applying.map(({ form }) => form),
-    old.form,
-  );
+  const answers = new Map(old.conditions.map((condition) => [condition, true]));
+  const held = (condition: Form): boolean => remembered(answers, condition, () => allImply(old.conditions, condition));
+  const applying = is.filter(({ conditions }) => conditions.every(held)).map(({ form }) => form);
+  return allImply(applying, old.form);
 }

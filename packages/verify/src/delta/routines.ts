@@ -1,7 +1,7 @@
 /** Which handler or tick of a cell's next version each has become. */
 import type { Body, Handler } from "@soma/lang";
 import { type Routine, routinesOf } from "../code/entry-points";
-import { append } from "../collections";
+import { groupBy } from "../collections";
 import type { Form } from "./form";
 import type { Side } from "./pair";
 
@@ -21,12 +21,11 @@ export function isPublic({ name }: Pick<Handler, "name">): boolean {
 export function successorsOfRoutines(before: Side, after: Side): [Routine, Successor[]][] {
   const olds = routinesOf(before.cell);
   const oldNames = new Set(olds.map(({ name }) => name));
-  const [byName, byWrites] = [new Map<string, Routine[]>(), new Map<string, Routine[]>()];
-  for (const routine of routinesOf(after.cell)) {
-    const writes = writesOf(routine.body, after);
-    append(byName, routine.name, routine);
-    if (writes !== "" && isPublic(routine) && !oldNames.has(routine.name)) append(byWrites, writes, routine);
-  }
+  const news = routinesOf(after.cell);
+  const byName = groupBy(news, ({ name }) => name);
+  const added = news.filter((routine) => isPublic(routine) && !oldNames.has(routine.name));
+  const byWrites = groupBy(added, ({ body }) => writesOf(body, after));
+  byWrites.delete("");
   return olds.map((old) => {
     const found = byName.get(old.name) ?? (isPublic(old) ? byWrites.get(writesOf(old.body, before)) : undefined) ?? [];
     const formsFor = (routine: Routine): Form[] =>

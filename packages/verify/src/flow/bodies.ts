@@ -1,7 +1,9 @@
 /** Follows a whole body, for any arguments and any caller, until what its loops carry has settled. */
 import { type Body, type Local, machineFor } from "@soma/lang";
+import type { Store } from "../code/changes";
 import { type Estimate, join, ONLY_UNIT, ofType } from "../intervals/estimate";
-import { type Carried, newRun, type Observer, type Run, type Store, type World } from "./run";
+import { Knowledge } from "./knowledge";
+import { type Carried, newRun, type Observer, type Run, type World } from "./run";
 import { executeBlock } from "./statements";
 import { beginStep } from "./stores";
 
@@ -19,18 +21,19 @@ export function followBody<Watcher extends Observer>(
   body: Body,
   surroundings: Surroundings | undefined,
   world: World,
-  observe: (run: Run) => Watcher,
+  observe: (known: Knowledge) => Watcher,
 ): Watcher {
   const carried: Carried = { values: new Map(), hasGrown: false, isAbandoned: false };
   const stores = storesUsedBy(body, world);
+  const given = [...parametersOf(body, world), ...(surroundings?.captured ?? [])];
   for (let pass = 1; ; pass++) {
     [carried.hasGrown, carried.isAbandoned] = [false, pass >= MAX_PASSES];
-    const run = newRun(world, { carried, stores, isCaught: surroundings?.isCaught ?? false });
-    const given = [...parametersOf(body, world), ...(surroundings?.captured ?? [])];
-    for (const [local, value] of given) run.known.set(local, run.known.terms.unknown(value));
+    const known = new Knowledge();
+    for (const [local, value] of given) known.set(local, known.terms.unknown(value));
+    const observer = observe(known);
+    const run = newRun(world, { known, observer, carried, stores, isCaught: surroundings?.isCaught });
     beginStep(run);
-    const observer = observe(run);
-    executeBlock(body.block, { ...run, observer });
+    executeBlock(body.block, run);
     if (!carried.hasGrown) return observer;
   }
 }
@@ -54,10 +57,13 @@ function parametersOf(body: Body, world: World): [Local, Estimate][] {
 }
 
 /** Its own slots and machine, and the slots that invariants tie to them. */
-function storesUsedBy({ slotAccesses, cell }: Body, world: World): Store[] {
-  const slots = [...new Set(slotAccesses.map(({ slot }) => slot))];
-  const invariants = slots.flatMap((slot) => world.invariantsOf(slot));
-  const tied = invariants.flatMap(({ namesSeveralSlots, guards }) => (namesSeveralSlots ? guards : []));
+function storesUsedBy({ slotAccesses, cell }: Body, world: World): Set<Store> {
+  const slots = new Set(slotAccesses.map(({ slot }) => slot));
+  const stores = new Set<Store>(slots);
+  for (const slot of slots) {
+    for (const { namesSeveralSlots, guards } of world.invariantsOf(slot))
+      if (namesSeveralSlots) for (const tied of guards) stores.add(tied);
+  }
   const machine = machineFor(cell, world.program);
-  return [...new Set([...slots, ...tied]), ...(machine ? [machine] : [])];
+  return machine ? stores.add(machine) : stores;
 }

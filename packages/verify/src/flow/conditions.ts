@@ -3,7 +3,7 @@ import { walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { isEmpty, isWithin, LIST, mayBe, ONLY_TRUE, TRUE } from "../intervals/estimate";
 import { evaluate } from "./expressions";
-import type { Run } from "./run";
+import { newRun, type Proposal, type Run } from "./run";
 import { isStale } from "./stores";
 import type { Term } from "./terms";
 
@@ -22,17 +22,19 @@ const STATEMENTS: ReadonlySet<string> = new Set([
   "ensure",
 ]);
 
-export function judge(condition: syntax.Expression, run: Run): Judgement {
-  const { known } = run;
-  const doubt = { mayRaise: false };
+/** An invariant is judged for a `proposal`, and a guard without one. */
+export function judge(condition: syntax.Expression, outer: Run, proposal?: Proposal): Judgement {
+  const { world, known, carried, stores, absent } = outer;
+  // The check is no part of the body: nothing observes it, and what it may raise is counted apart.
+  const run = newRun(world, { known, carried, stores, absent, proposal });
   return known.suppose(() => {
-    const term = evaluateCheck(condition, { ...run, doubt });
+    const term = evaluateCheck(condition, run);
     if (!term || !known.isReachable) return "unknown";
     const value = known.estimateOf(term);
     if (isEmpty(value)) return "unknown";
     // An invariant also holds if it gives a mask without a zero.
     if (!mayBe(value, TRUE | LIST)) return "fails";
-    if (doubt.mayRaise || !isWithin(value, ONLY_TRUE)) return "unknown";
+    if (run.doubt.mayRaise || !isWithin(value, ONLY_TRUE)) return "unknown";
     return isStale(term, run) ? "stale" : "holds";
   });
 }
@@ -44,5 +46,5 @@ export function evaluateCheck(condition: syntax.Expression, run: Run): Term | un
     isPlain &&= !STATEMENTS.has(node.kind) && !(node.kind === "call" && node.name.text === "fail");
     return node.kind !== "lambda";
   });
-  return isPlain ? evaluate(condition, { ...run, observer: undefined, jump: undefined, counters: [] }) : undefined;
+  return isPlain ? evaluate(condition, run) : undefined;
 }

@@ -8,6 +8,7 @@ import { ANYTHING, type Estimate, estimate, join, LIST, mayBe, meet, NOTHING, of
 import { NATURALS, point } from "../intervals/interval";
 import { assume } from "./assume";
 import { evaluateCheck } from "./conditions";
+import { Knowledge } from "./knowledge";
 import { newRun, type SlotBounds, type World } from "./run";
 
 const ANY_SIZE = estimate({ ints: NATURALS });
@@ -34,10 +35,10 @@ export function storedBounds(slot: Slot, world: World): SlotBounds {
 }
 
 function admittedBy({ condition, cell }: Invariant, slot: Slot, values: Estimate, world: World): SlotBounds {
-  const run = newRun(world);
-  const { known } = run;
+  const known = new Knowledge();
   const [key, value, size] = [known.terms.unknown(), known.terms.unknown(values), known.terms.unknown(ANY_SIZE)];
-  const outcome = evaluateCheck(condition, { ...run, proposal: { slot, machine: cell.machine, key, value, size } });
+  const proposal = { slot, machine: cell.machine, key, value, size };
+  const outcome = evaluateCheck(condition, newRun(world, { known, proposal }));
   // A mask passes too, and says nothing that an estimate can hold.
   if (!outcome || mayBe(known.estimateOf(outcome), LIST)) return { values, size: ANY_SIZE };
   assume(outcome, true, known);

@@ -5,31 +5,39 @@
  */
 import { type CodeNode, isSlotWrite, type Local, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import type { Store } from "../code/changes";
+import { remembered } from "../collections";
 import { ANYTHING, type Estimate, estimate, isEmpty, isWithin, join, NOTHING, widen } from "../intervals/estimate";
 import { between, difference, hull, type Interval, point, sum } from "../intervals/interval";
 import { assume } from "./assume";
 import { Progress } from "./counters";
 import { evaluate, evaluateCondition, LIST_OF } from "./expressions";
 import type { Variable } from "./knowledge";
-import type { Run, Store } from "./run";
+import type { Run } from "./run";
 import { executeBlock } from "./statements";
 import { beginStep, forget } from "./stores";
 import type { Term } from "./terms";
 
 type Loop = syntax.For | syntax.While;
 
-interface Changes {
+/** What a loop may change, by its text. */
+interface Footprint {
   readonly locals: Set<Local>;
+  /** For a variable whose one assignment is such as `i += 1`, and in no branch, its step. */
+  readonly steps: Map<Variable, bigint | undefined>;
   readonly stores: Set<Store>;
   endsStep: boolean;
+  jumps: number;
 }
+
+/** Past this many `break`s and `continue`s, looking at every variable at each of them would take quadratic time. */
+const MAX_EXACT_JUMPS = 32;
 
 export function executeFor(node: syntax.For, run: Run): void {
   const { known, world } = run;
   const items = itemsOf(node.source, evaluate(node.source, run), run);
   if (!known.isReachable) return;
-  const carry = enterLoop(node, changesIn([node.body], run), run);
-  known.suppose(() => {
+  new Head(node, footprintOf(node, run), run).followRound((carry) => {
     known.set(world.program.locals.get(node.variable) as Local, known.terms.unknown(isEmpty(items) ? ANYTHING : items));
     executeBlock(node.body, { ...run, jump: carry });
     carry();
@@ -38,21 +46,21 @@ export function executeFor(node: syntax.For, run: Run): void {
 
 export function executeWhile(node: syntax.While, outer: Run): void {
   const { known } = outer;
-  const changes = changesIn([node.condition, node.body], outer);
+  const footprint = footprintOf(node, outer);
   const before = known.terms.now;
-  const carry = enterLoop(node, changes, outer);
-  const progress = new Progress(node, changes.locals, before, outer);
+  const head = new Head(node, footprint, outer);
+  const progress = new Progress(node, footprint.locals, before, outer);
   const run = { ...outer, counters: [...outer.counters, ...progress.counters] };
   let mayBreak = false;
-  const jump = (kind: syntax.Jump["kind"]): void => {
-    if (!known.isReachable) return;
-    carry();
-    if (kind === "break") mayBreak = true;
-    else progress.endRound();
-  };
   const exhausted = known.explore(() => {
     const condition = evaluateCondition(node.condition, run);
-    known.suppose(() => {
+    head.followRound((carry) => {
+      const jump = (kind: syntax.Jump["kind"]): void => {
+        if (!known.isReachable) return;
+        carry();
+        if (kind === "break") mayBreak = true;
+        else progress.endRound();
+      };
       assume(condition, true, known);
       progress.beginRound(condition);
       executeBlock(node.body, { ...run, jump });
@@ -65,52 +73,100 @@ export function executeWhile(node: syntax.While, outer: Run): void {
   outer.observer?.loop(node, node.bound === undefined ? progress.obstacle() : undefined);
 }
 
-/** Makes the head of the loop. Gives what to call wherever a round ends. */
-function enterLoop(node: Loop, { locals, stores, endsStep }: Changes, run: Run): () => void {
-  const { known, carried } = run;
-  if (endsStep) beginStep(run);
-  else for (const store of run.stores) if (stores.has(store)) forget(store, run);
-  const seen = carried.values.get(node) ?? new Map<Variable, Estimate>();
-  carried.values.set(node, seen);
-  const moves = run.counters.filter(({ local }) => locals.has(local)).map(({ moved }) => moved);
-  const heads = new Map<Variable, Estimate>();
-  for (const variable of [...locals, ...moves]) {
-    const entering = known.get(variable);
-    if (!entering) continue;
-    const head = carried.isAbandoned ? ANYTHING : join(known.estimateOf(entering), seen.get(variable) ?? NOTHING);
-    heads.set(variable, head);
-    known.set(variable, known.terms.unknown(head, [entering]));
-  }
-  return () => {
-    for (const [variable, head] of known.isReachable ? heads : []) {
-      const term = known.get(variable) as Term;
-      if (isWithin(known.estimateOf(term, 0), head)) continue;
-      const value = known.estimateOf(term);
-      if (isWithin(value, head)) continue;
-      heads.set(variable, widen(head, value));
-      seen.set(variable, join(seen.get(variable) ?? NOTHING, widen(head, value)));
-      carried.hasGrown = true;
+/** The values that a loop's variables may have when a round begins. Making one enters the loop. */
+class Head {
+  readonly #values = new Map<Variable, Estimate>();
+  /** What earlier passes over the body have carried round. */
+  readonly #seen: Map<Variable, Estimate>;
+
+  constructor(
+    node: Loop,
+    private readonly footprint: Footprint,
+    private readonly run: Run,
+  ) {
+    const { locals, steps, stores, endsStep } = footprint;
+    const { known, carried } = run;
+    if (endsStep) beginStep(run);
+    else for (const store of stores) if (run.stores.has(store)) forget(store, run);
+    this.#seen = remembered(carried.values, node, () => new Map());
+    const moves = run.counters.filter(({ local }) => locals.has(local)).map(({ moved }) => moved);
+    for (const variable of [...locals, ...moves]) {
+      const entering = known.get(variable);
+      if (!entering) continue;
+      const expected = afterSteps(known.estimateOf(entering), steps.get(variable));
+      const value = carried.isAbandoned ? ANYTHING : join(expected, this.#seen.get(variable) ?? NOTHING);
+      this.#values.set(variable, value);
+      known.set(variable, known.terms.unknown(value, [entering]));
     }
-  };
+  }
+
+  /** Follows the body and then forgets it. `follow` calls `carry` wherever a round ends. */
+  followRound(follow: (carry: () => void) => void): void {
+    const { known } = this.run;
+    if (this.footprint.jumps <= MAX_EXACT_JUMPS) {
+      known.suppose(() => follow(() => this.#carryAll()));
+      return;
+    }
+    // The condition of a `while` may have assigned some already.
+    this.#carryAll();
+    for (const [variable, value] of known.valuesGiven(() => follow(() => {}))) this.#carry(variable, value);
+  }
+
+  #carryAll(): void {
+    const { known } = this.run;
+    if (!known.isReachable) return;
+    for (const [variable, head] of this.#values) {
+      const term = known.get(variable) as Term;
+      if (!isWithin(known.estimateOf(term, 0), head)) this.#carry(variable, known.estimateOf(term));
+    }
+  }
+
+  #carry(variable: Variable, value: Estimate): void {
+    const head = this.#values.get(variable);
+    if (!head || isWithin(value, head)) return;
+    const widened = widen(head, value);
+    this.#values.set(variable, widened);
+    this.#seen.set(variable, join(this.#seen.get(variable) ?? NOTHING, widened));
+    this.run.carried.hasGrown = true;
+  }
 }
 
-function changesIn(parts: readonly (syntax.Block | syntax.Expression)[], { world, stores }: Run): Changes {
+/** A guess at what a counter becomes, which spares most loops a second pass. A head that is too wide is still sound. */
+function afterSteps(start: Estimate, step: bigint | undefined): Estimate {
+  return step && start.ints ? widen(start, estimate({ ints: sum(start.ints, point(step)) })) : start;
+}
+
+function footprintOf(loop: Loop, { world, stores }: Run): Footprint {
   const { bindings, slotAccesses, calls, emits } = world.program;
-  const changes: Changes = { locals: new Set(), stores: new Set(), endsStep: false };
+  const found: Footprint = { locals: new Set(), steps: new Map(), stores: new Set(), endsStep: false, jumps: 0 };
+  const unconditional = new Set(loop.body.statements);
+  const noteAssignment = (node: syntax.Assign): void => {
+    const binding = bindings.get(node.target);
+    if (binding?.kind !== "local") return;
+    const step = unconditional.has(node) && !found.locals.has(binding.local) ? stepOf(node) : undefined;
+    found.steps.set(binding.local, step);
+    found.locals.add(binding.local);
+  };
   const visit = (node: CodeNode): boolean => {
-    const binding = node.kind === "assign" ? bindings.get(node.target) : undefined;
-    if (binding?.kind === "local") changes.locals.add(binding.local);
+    if (node.kind === "assign") noteAssignment(node);
+    if (node.kind === "break" || node.kind === "continue") found.jumps++;
     const access = node.kind === "assign" || node.kind === "call" ? slotAccesses.get(node) : undefined;
-    if (access && isSlotWrite(access)) changes.stores.add(access.slot);
+    if (access && isSlotWrite(access)) found.stores.add(access.slot);
     const site = node.kind === "call" ? calls.get(node) : node.kind === "emit" ? emits.get(node) : undefined;
     if (!site) return node.kind !== "lambda";
-    if ("transition" in site && site.transition) changes.stores.add(site.transition.machine);
-    for (const store of world.changedBy(site, stores)) changes.stores.add(store);
-    changes.endsStep ||= world.mayEndStep(site);
+    if ("transition" in site && site.transition) found.stores.add(site.transition.machine);
+    for (const store of world.changedBy(site, stores)) found.stores.add(store);
+    found.endsStep ||= world.mayEndStep(site);
     return true;
   };
-  for (const part of parts) walk(part, visit);
-  return changes;
+  if (loop.kind === "while") walk(loop.condition, visit);
+  walk(loop.body, visit);
+  return found;
+}
+
+function stepOf({ operator, value }: syntax.Assign): bigint | undefined {
+  if (value.kind !== "int") return undefined;
+  return operator === "+" ? value.value : operator === "-" ? -value.value : undefined;
 }
 
 function itemsOf(source: syntax.Expression, term: Term, { known, world }: Run): Estimate {

@@ -1,15 +1,13 @@
 /** What the parts of the abstract interpreter share while they follow one body. */
 import type { Body, CallSite, EmitSite, Invariant, Local, Machine, Program, Slot, SlotAccess } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import type { Store } from "../code/changes";
 import type { Routine } from "../code/entry-points";
 import { isComparison } from "../intervals/comparison";
 import { ANYTHING, type Estimate, isEmpty, meet } from "../intervals/estimate";
-import { operationOf } from "../intervals/operations";
 import { comparisonTerm } from "./assume";
 import { Knowledge, type Variable } from "./knowledge";
 import type { Term } from "./terms";
-
-export type Store = Slot | Machine;
 
 /** What holds of a slot at any moment. */
 export interface SlotBounds {
@@ -24,7 +22,7 @@ export interface World {
   invariantsOf(slot: Slot): readonly Invariant[];
   boundsOf(slot: Slot): SlotBounds;
   /** Those of the stores that the call or `emit` may change, however deep. */
-  changedBy(site: CallSite | EmitSite, stores: readonly Store[]): readonly Store[];
+  changedBy(site: CallSite | EmitSite, stores: ReadonlySet<Store>): Iterable<Store>;
   mayEndStep(site: CallSite | EmitSite): boolean;
 }
 
@@ -68,7 +66,7 @@ export interface Run {
   readonly observer: Observer | undefined;
   readonly carried: Carried;
   /** The slots and machines whose content is followed. Each read of any other gives a new unknown. */
-  readonly stores: readonly Store[];
+  readonly stores: ReadonlySet<Store>;
   /** What `break` and `continue` do. */
   readonly jump: ((kind: syntax.Jump["kind"]) => void) | undefined;
   readonly counters: readonly Counter[];
@@ -82,20 +80,19 @@ export interface Run {
 }
 
 export function newRun(world: World, parts: Partial<Run> = {}): Run {
-  return {
-    world,
-    known: new Knowledge(),
-    observer: undefined,
-    carried: { values: new Map(), hasGrown: false, isAbandoned: true },
-    stores: [],
-    jump: undefined,
-    counters: [],
-    isCaught: false,
-    proposal: undefined,
-    absent: undefined,
-    doubt: { mayRaise: false },
-    ...parts,
-  };
+  const {
+    known = new Knowledge(),
+    observer,
+    carried = { values: new Map(), hasGrown: false, isAbandoned: true },
+    stores = new Set(),
+    jump,
+    counters = [],
+    isCaught = false,
+    proposal,
+    absent,
+    doubt = { mayRaise: false },
+  } = parts;
+  return { world, known, observer, carried, stores, jump, counters, isCaught, proposal, absent, doubt };
 }
 
 /** Computes an operation without effects. `bounds` is what it gives if it is not modelled. */
@@ -117,7 +114,8 @@ export function applyTo(
     a && b && isComparison(operator)
       ? comparisonTerm(a, operator, b, known)
       : known.terms.of(operator, operands, bounds);
-  const result = operationOf(operator, operands.length)?.(...estimates);
+  // A comparison's term may have its sides the other way round.
+  const result = term.operation?.(term.operands[0] === a ? estimates : estimates.toReversed());
   const value = meet(result?.value ?? bounds, known.estimateOf(term, 0));
   // It always raises. Going on as if it did not keeps a mistake from proving all that comes after it.
   if (isEmpty(value)) return unmodelled(run);

@@ -1,5 +1,6 @@
 /** What is known of slots and machines, how a write changes that, and when it is forgotten. */
 import type { CallSite, EmitSite, Machine, Slot } from "@soma/lang";
+import type { Store } from "../code/changes";
 import {
   ANY_BOOL,
   ANY_TEXT,
@@ -17,7 +18,7 @@ import {
   UNIT,
 } from "../intervals/estimate";
 import type { Variable } from "./knowledge";
-import { apply, type Run, type Store } from "./run";
+import { apply, type Run } from "./run";
 import { ENTRY, type Term } from "./terms";
 
 /** Stands for the step of a `[task]`: a term that is made anew at each boundary. */

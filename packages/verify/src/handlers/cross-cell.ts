@@ -1,5 +1,8 @@
 /** Each machine is verified alone, so a handler that moves one while it changes another's cell is pointed out. */
 
+import type { Body, Cell } from "@soma/lang";
+import { SOME_LAMBDA } from "../code/call-graph";
+import { changedDirectlyBy } from "../code/changes";
 import type { Routine } from "../code/entry-points";
 import { append } from "../collections";
 import type { Finding } from "../findings";
@@ -8,16 +11,16 @@ import { listed } from "../properties/outcome";
 import { findingIn } from "./finding";
 
 export function crossCellNotes(world: ProgramWorld): Finding[] {
-  const { machines } = world.program;
-  if (machines.length < 2) return [];
+  const { program, graph, changes } = world;
+  if (program.machines.length < 2) return [];
+  const changers = new Map<Cell, Body[]>();
+  for (const body of program.bodies) for (const { cell } of changedDirectlyBy(body)) append(changers, cell, body);
   const actsOn = new Map<Routine, string[]>();
-  for (const machine of machines) {
-    const { cell } = machine;
-    const changers = new Set([machine, ...cell.slots.values()].flatMap((store) => [...world.changersOf(store)]));
-    for (const code of changers) {
-      const routine = typeof code === "string" ? undefined : world.routineOf(code);
-      const own = routine?.body.cell.machine;
-      if (routine && own && own !== machine && world.changersOf(own).has(code)) append(actsOn, routine, cell.name);
+  for (const { cell } of program.machines) {
+    for (const code of graph.reaching(changers.get(cell) ?? [])) {
+      if (code === SOME_LAMBDA || code.cell === cell) continue;
+      const [routine, own] = [world.routineOf(code), code.cell.machine];
+      if (routine && own && changes.mayChange(code, own)) append(actsOn, routine, cell.name);
     }
   }
   return world.routines.flatMap((routine) => {

@@ -3,6 +3,7 @@ import { type Body, type CallSite, isSlotWrite, type SlotAccess, staticTargetOf,
 import type * as syntax from "@soma/lang/syntax";
 import { followBody, type Surroundings, surroundingsOf } from "../flow/bodies";
 import { changeFrom } from "../flow/counters";
+import type { Knowledge } from "../flow/knowledge";
 import type { Observer, Run, World } from "../flow/run";
 import type { Term } from "../flow/terms";
 import { certainInts } from "../intervals/estimate";
@@ -24,7 +25,7 @@ export function survey(world: World, entrances: Entrances, checkpoint: () => voi
   const result: Survey = { obligations: [], endlessLoops: new Map(), endlessRecursion: new Map() };
   const visit = (body: Body, surroundings: Surroundings | undefined, isReached: boolean): void => {
     checkpoint();
-    const observe = (run: Run): Watcher => new Watcher(body, run, entrances);
+    const observe = (known: Knowledge): Watcher => new Watcher(body, known, entrances);
     const watcher = isReached ? followBody(body, surroundings, world, observe) : undefined;
     for (const obligation of obligationsIn(body, watcher, world, entrances)) result.obligations.push(obligation);
     if (watcher?.endlessLoops.size) result.endlessLoops.set(body, watcher.endlessLoops);
@@ -84,7 +85,7 @@ class Watcher implements Observer {
 
   constructor(
     body: Body,
-    { known }: Run,
+    known: Knowledge,
     private readonly entrances: Entrances,
   ) {
     this.#falling = body.parameters.map((local, index) => ({

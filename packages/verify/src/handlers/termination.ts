@@ -1,5 +1,5 @@
 /** Every handler and timer ends: its loops do, it is on no call cycle but a countdown, and so does all that it runs. */
-import { type Body, components, oneLineTextOf, outermostBody, type Span, withLambdas } from "@soma/lang";
+import { type Body, oneLineTextOf, outermostBody, type Span, withLambdas } from "@soma/lang";
 import { type Code, SOME_LAMBDA } from "../code/call-graph";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";
@@ -21,9 +21,7 @@ export function terminationFindings(world: ProgramWorld, survey: Survey): Findin
   const { graph, routines } = world;
   const own = new Map<Code, readonly Obstacle[]>();
   const reached = new Map<Code, Obstacle | undefined>();
-  const roots: Code[] = routines.map(({ body }) => body);
-  // Each component comes after those that it calls.
-  for (const members of components(roots, (code) => graph.calleesOf(code))) {
+  for (const members of graph.components) {
     const bodies = members.filter((code) => code !== SOME_LAMBDA);
     const cycle =
       members.length > 1 ? [cycleThrough(bodies, world)] : bodies.flatMap((body) => recursionIn(body, world, survey));

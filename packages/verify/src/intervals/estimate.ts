@@ -114,6 +114,7 @@ export function withoutKinds(value: Estimate, kinds: number): Estimate {
 }
 
 export function isWithin(inner: Estimate, outer: Estimate): boolean {
+  if (inner === outer || outer === ANYTHING) return true;
   return (
     (inner.kinds & ~outer.kinds) === 0 &&
     covers(outer.ints, inner.ints) &&
@@ -125,7 +126,7 @@ export function isWithin(inner: Estimate, outer: Estimate): boolean {
 
 /** What is in either. */
 export function join(a: Estimate, b: Estimate): Estimate {
-  if (a === b) return a;
+  if (isWithin(b, a)) return a;
   return {
     kinds: a.kinds | b.kinds,
     ints: hull(a.ints, b.ints),
@@ -137,8 +138,9 @@ export function join(a: Estimate, b: Estimate): Estimate {
 
 /** What is in both. */
 export function meet(a: Estimate, b: Estimate): Estimate {
-  if (a === b || b === ANYTHING) return a;
-  if (a === ANYTHING) return b;
+  // Giving back an operand lets what was computed from it be used again.
+  if (isWithin(a, b)) return a;
+  if (isWithin(b, a)) return b;
   return {
     kinds: a.kinds & b.kinds,
     ints: overlap(a.ints, b.ints),

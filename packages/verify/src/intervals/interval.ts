@@ -31,17 +31,20 @@ export function greater(a: Bound, b: Bound): Bound {
 }
 
 export function covers(outer: Interval | undefined, inner: Interval | undefined): boolean {
-  return !inner || (outer !== undefined && outer.low <= inner.low && inner.high <= outer.high);
+  if (!inner || outer === inner || outer === UNBOUNDED) return true;
+  return outer !== undefined && outer.low <= inner.low && inner.high <= outer.high;
 }
 
 export function hull(a: Interval | undefined, b: Interval | undefined): Interval | undefined {
   if (!a || !b || a === b) return a ?? b;
+  if (a === UNBOUNDED || b === UNBOUNDED) return UNBOUNDED;
   return { low: lesser(a.low, b.low), high: greater(a.high, b.high) };
 }
 
 export function overlap(a: Interval | undefined, b: Interval | undefined): Interval | undefined {
   if (!a || !b) return undefined;
-  return a === b ? a : between(greater(a.low, b.low), lesser(a.high, b.high));
+  if (covers(b, a)) return a;
+  return covers(a, b) ? b : between(greater(a.low, b.low), lesser(a.high, b.high));
 }
 
 export function negated({ low, high }: Interval): Interval {

@@ -125,7 +125,7 @@ function assessStatus(
   const nextStatus = to === undefined ? terms.unknown(ANY_TEXT) : terms.text(to);
   const judgements = (invariant.guards.length > 0 ? invariant.guards : [undefined]).map((slot) => {
     const [value, size] = slot ? [entryOf(slot, key, run), sizeOf(slot, run)] : [terms.unit(), terms.int(0n)];
-    return judge(conjunct, { ...run, proposal: { slot, machine, key, value, size, nextStatus } });
+    return judge(conjunct, run, { slot, machine, key, value, size, nextStatus });
   });
   if (judgements.includes("fails")) return { kind: "fails", isCaught: run.isCaught };
   const holds = judgements.every((judgement) => judgement === "holds");

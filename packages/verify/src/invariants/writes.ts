@@ -79,7 +79,7 @@ function assess(access: SlotAccess, invariant: Invariant, conjunct: syntax.Expre
     fraction(access, write) ??
     beyondProof(invariant, invariant.namesSeveralSlots ? invariant.guards : [slot]);
   const proposals = value ? [proposalToWrite(access, value, write)] : proposalsToDelete(access, invariant, write);
-  const judgements = known.isReachable ? proposals.map((proposal) => judge(conjunct, { ...run, proposal })) : [];
+  const judgements = known.isReachable ? proposals.map((proposal) => judge(conjunct, run, proposal)) : [];
   // A deletion that finds no entry is not checked, so it never always fails.
   if (value && judgements.includes("fails")) return { kind: "fails", isCaught: run.isCaught };
   if (obstacle) return obstacle;

@@ -22,7 +22,7 @@ export interface ClusterOptions {
   readonly heartbeat?: number | undefined;
 }
 
-export interface PeerStatus {
+interface PeerStatus {
   readonly label: string;
   readonly connected: boolean;
 }
@@ -161,6 +161,8 @@ class JoinedCluster implements Cluster {
   }
 
   async stop(): Promise<void> {
+    const { mailbox } = this.node.journal;
+    if (mailbox) mailbox.isClosed = false;
     for (const stop of this.#stops.splice(0)) stop();
     await Promise.all([this.#sampling, ...this.#links().map(({ link }) => link.close())]);
     this.leadership.close();

@@ -32,7 +32,8 @@ export function startSending<Item extends Message>(session: Session, node: Node,
 class Sender<Item extends Message> {
   /** Whether this process has added to the outbox since the pass began. */
   #hasNews = false;
-  #batchSize = BATCH_MESSAGES;
+  /** It doubles with each success, so that a slow link or a nearly full stream still takes something. */
+  #batchSize = 1;
   #complainedAt: number | undefined;
   #wake: (() => void) | undefined;
 
@@ -87,7 +88,7 @@ class Sender<Item extends Message> {
     }
   }
 
-  /** The node goes on reading. It starts again with one message, so that whatever room is made gets used. */
+  /** The session stays, so that the node goes on reading. */
   async #backOff(refusal: string): Promise<void> {
     const { session, node, outbox } = this;
     if (this.#complainedAt === undefined || performance.now() - this.#complainedAt > COMPLAINT_MS) {

@@ -6,7 +6,7 @@ import { connect, type NatsConnection } from "@nats-io/transport-node";
 import type { Destination } from "./destination";
 
 const CONNECT_MS = 3000;
-const REQUEST_MS = 10_000;
+const REQUEST_MS = 5000;
 const PING_MS = 2000;
 
 export class Session {

@@ -1,7 +1,7 @@
 import { memory } from "@soma/runtime";
 import { describe, expect, test } from "vitest";
 import { eventually, lacksNats } from "./network";
-import { host, node, seeded } from "./nodes";
+import { host, node, seeded, store } from "./nodes";
 
 const RECEIVER = `
     cell type Money { variants { Cents(Int) } }
@@ -100,6 +100,16 @@ describe.skipIf(lacksNats("The tests of events between programs"))("with NATS", 
     own.heal();
     await eventually(b.items).toEqual(["ping 1", "ping 2", "ping 3", "ping 5", "ping 6"]);
     expect(b.warnings()).toContain("peer bus dropped events before this node had read them");
+  });
+
+  test("an event that is emitted after a failed join waits for the next one", async () => {
+    const { proxy, seeds } = await seeded();
+    const hosting = host(store() + RECEIVER, on(proxy.url));
+    const first = await node({ seeds, nodeId: "a" }, host(RECEIVER + store(), on(proxy.url)));
+    await expect(node({ seeds, nodeId: "a" }, hosting)).rejects.toThrow("another live node");
+    await (await hosting).call("send_ping", 1);
+    await node({ seeds, nodeId: "b" }, hosting);
+    await eventually(first.items).toEqual(["ping 1"]);
   });
 
   test("renaming a cell neither repeats the events that were heard nor strands those that wait", async () => {

@@ -14,6 +14,8 @@ export interface BuiltinContext {
   readonly codePoints: CodePoints;
   /** Aborted when the running invocation's deadline passes. */
   readonly signal: AbortSignal;
+  /** `refuel` raises if that deadline has passed. It is for builtins whose work can far outgrow their arguments. */
+  readonly meter: { refuel(): void };
   /** What limits the running code, if a model has called it. */
   readonly confinement: Confinement;
   /** A lambda that does not suspend as a plain function. Call this once, before calling any lambda. */

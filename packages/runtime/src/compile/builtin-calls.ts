@@ -52,7 +52,6 @@ function callReal(builtin: Builtin, site: CallSite, args: readonly Operand[], wr
     return writer.at(site.node.span, builtin.effects.includes("waits") ? js`yield* ${call}` : call);
   }
   if (builtin.effects.includes("calls-lambda")) writer.emit(js`${engine.meter}.depth = ${DEPTH};`);
-  if (name !== "len") writer.chargeOperation();
   const suspending = suspends(builtin, site, writer) ? engine.builtins.suspending[name] : undefined;
   const implementation = suspending ?? engine.builtins.plain[name] ?? stateBuiltin(name, site.body.cell, engine);
   const call = js`${implementation}(${argumentList(args.map(boxed))})`;

@@ -56,7 +56,7 @@ export function callHandler(handler: Handler, args: readonly Operand[], span: Sp
   const all = handler.syntax.parameters.map((_, index) => boxed(args[index] ?? constant(new SomaMap())));
   const call = js`${writer.unit.functions.get(handler.body)}(${DEPTH} + 1, ${argumentList(all)})`;
   const suspends = writer.engine.program.effects.get(handler.body)?.suspends;
-  return asOwnTransaction(js`${handler}`, () => writer.at(span, suspends ? js`yield* ${call}` : call), writer);
+  return asOwnTransaction(js`${handler}`, () => writer.callAt(span, suspends ? js`yield* ${call}` : call), writer);
 }
 
 /** Wraps the call of a handler, if a test rule makes it. */
@@ -72,7 +72,7 @@ export function asOwnTransaction(handler: Code, writeCall: () => Code, writer: W
 
 /** Calls a function whose suspending is known only when it runs. */
 export function callMaybeSuspending(call: Code, suspends: Code, span: Span, writer: Writer): Code {
-  return writer.at(span, writer.suspends ? js`(${suspends} ? yield* ${call} : ${call})` : call);
+  return writer.callAt(span, writer.suspends ? js`(${suspends} ? yield* ${call} : ${call})` : call);
 }
 
 function callVariable(variable: Code, site: CallSite, args: readonly Operand[], writer: Writer): Code {
@@ -111,7 +111,8 @@ function callValueMethod(
 
 export function lowerEmit(node: syntax.Emit, writer: Writer): void {
   const args = lowerOperands(node.arguments, writer);
-  writer.emit(js`${writer.engine.events}.emit(${node.event.text}, [${commas(args.map(boxed))}]);`);
+  const announce = js`${writer.engine.events}.emit(${node.event.text}, [${commas(args.map(boxed))}])`;
+  writer.emit(js`${writer.at(node.span, announce)};`);
   for (const listener of writer.engine.program.emits.get(node)?.listeners ?? []) {
     writer.emit(js`${callHandler(listener, args, node.span, writer)};`);
   }

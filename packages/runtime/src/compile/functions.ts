@@ -59,11 +59,8 @@ function beginHandler(handler: Handler, variables: readonly Variable[], writer: 
       checkedValues.parameter(type),
       (misfit) => `${handler.name}(): parameter '${name.text}' ${misfit.problem}`,
     );
-    const argument = checked(
-      { code: variables[index] as Variable, type: "any" },
-      type,
-      (value) => js`${fit}(${value})`,
-    );
+    const given: Operand = { code: variables[index] as Variable, type: "any" };
+    const argument = checked(given, type, (value) => writer.charged(js`${fit}(${value})`));
     store(handler.body.parameters[index] as Local, writer.bindValue(argument, declaredType(type.name)), writer);
   }
   const { returns } = handler;

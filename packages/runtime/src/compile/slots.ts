@@ -8,7 +8,6 @@ import { boxed, type Operand, type Writer } from "./writer";
 export function lowerSlotAccess(node: syntax.Expression, writer: Writer): Operand {
   const access = writer.engine.program.slotAccesses.get(node) as SlotAccess;
   const [key, value] = lowerOperands(access.arguments, writer).map(boxed);
-  writer.chargeOperation();
   return writer.bind(writer.at(node.span, operation(access, key, value, writer)), writer.unit.types.of(node));
 }
 

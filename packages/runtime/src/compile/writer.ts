@@ -152,8 +152,13 @@ export class Writer {
     this.emit(js`${target.code} = ${heldAs(target.type, value)};`);
   }
 
-  /** `code`, noting first where in the program an error in it belongs. */
+  /** `code`, noting first where in the program an error in it belongs. It may be slow, so the deadline is looked at sooner. */
   at(span: Span, code: Code): Code {
+    return this.callAt(span, this.charged(code));
+  }
+
+  /** The same for a call of generated code, which counts for itself. */
+  callAt(span: Span, code: Code): Code {
     const { meter } = this.engine;
     return js`(${meter}.site = ${meter.addSite(span)}, ${code})`;
   }
@@ -169,9 +174,9 @@ export class Writer {
     if (meter.deadline !== undefined) this.emit(js`if (--${meter}.fuel < 0) ${meter}.refuel();`);
   }
 
-  /** Brings that look nearer, ahead of an operation that may be slow. */
-  chargeOperation(): void {
+  /** Brings that look nearer, ahead of an operation that may work through millions of items. */
+  charged(code: Code): Code {
     const { meter } = this.engine;
-    if (meter.deadline !== undefined) this.emit(js`${meter}.fuel -= ${OPERATION_FUEL};`);
+    return meter.deadline === undefined ? code : js`(${meter}.fuel -= ${OPERATION_FUEL}, ${code})`;
   }
 }

@@ -18,6 +18,7 @@ export function builtinsWith(overrides: Partial<BuiltinContext> = {}) {
     codePoints: new CodePoints(),
     confinement: [],
     signal: new AbortController().signal,
+    meter: { refuel() {} },
     callable: (lambda) => (argument) => lambda.code(1, argument) as Value,
     suspendable: (lambda) =>
       function* (argument) {

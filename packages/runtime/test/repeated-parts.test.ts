@@ -32,6 +32,9 @@ describe("it is read once", () => {
 describe("it is refused where each copy would be written out", () => {
   table`
     kept.push(doubled(1)) ⟶ raises type: slot 'kept': expected at most 10,000,000 elements in all, got a larger value
+    kept.push(copies(pad_left("", 1001))) ⟶ raises type: slot 'kept': expected at most 100,000,000 characters in all, got a larger value
+    kept.push(copies(map(pad_left("", 1001), 1))) ⟶ raises type
+    kept.push(copies(shl(1, 4000))) ⟶ raises type
     to_string(doubled(pad_left("", 1000))) ⟶ raises range
     to_json(doubled(pad_left("", 1000))) ⟶ raises range
   `;

@@ -1,9 +1,9 @@
 /** `think`: rounds with a model, and the tool calls between them. Nothing that the model sends is trusted. */
 import type { Engine } from "../engine/engine";
 import { raise, SomaError } from "../errors";
-import { leadingText } from "../values/display";
 import { fromJson } from "../values/json";
 import { SomaMap } from "../values/map";
+import { leadingText } from "../values/text";
 import type { Suspending, Value } from "../values/value";
 import type { Agent } from "./agent";
 import type { Message, Model, ModelReply, ModelRequest } from "./model";

@@ -1,4 +1,5 @@
-/** Builtins on the console and on files. A failure of the system is returned as `{error}`; a forbidden path raises. */
+/** Builtins on files. A failure of the system is returned as `{error}`; a forbidden path raises. */
+import { isUtf8 } from "node:buffer";
 import {
   lstatSync,
   mkdirSync,
@@ -15,28 +16,14 @@ import { raise, SomaError } from "../errors";
 import { display } from "../values/display";
 import { checkTextLength } from "../values/limits";
 import { layoutOf, SomaMap } from "../values/map";
-import { compareText, limitedText } from "../values/text";
-import { fieldsOf, isList, type List, type Value } from "../values/value";
-import { type Argument, asNaturalCount, asPairs, asString, refuse } from "./arguments";
-import { asCsvOptions, fromCsv, toCsv } from "./csv";
+import { compareText, limitedText, lineAt } from "../values/text";
+import type { List, Value } from "../values/value";
+import { type Argument, asNaturalCount, asPairs, asString } from "./arguments";
+import { asCsvOptions } from "./csv/options";
+import { fromCsv } from "./csv/read";
+import { toCsv } from "./csv/write";
 import type { BuiltinContext, Implementations } from "./implementation";
 import { render } from "./templates";
-import { wordsOf } from "./whitespace";
-
-export function consoleBuiltins(context: BuiltinContext): Implementations {
-  return {
-    print(...values: Value[]): null {
-      context.host.write(`${values.map(display).join(" ")}\n`);
-      return null;
-    },
-    write_str(value: Value): number {
-      const text = display(value);
-      context.host.write(text);
-      return Buffer.byteLength(text);
-    },
-    read_stdin: () => limitedText(context.host.readInput()),
-  };
-}
 
 export function fileBuiltins(context: BuiltinContext): Implementations {
   const at = (builtin: string, path: Argument): Place => placeOf(asString(builtin, path), context);
@@ -46,7 +33,6 @@ export function fileBuiltins(context: BuiltinContext): Implementations {
     load_template: (path: Value, ...pairs: Value[]) =>
       loadTemplate(at("load_template", path), SomaMap.from(asPairs("load_template", pairs))),
     read_files: (folder, limit) => readFiles(at("read_files", folder), asNaturalCount("read_files", limit)),
-    word_count: countWords,
     from_csv: (text, options) => fromCsv(asString("from_csv", text), asCsvOptions("from_csv", options)),
     read_csv(path: Value, options?: Value): Value {
       const settings = asCsvOptions("read_csv", options);
@@ -93,7 +79,11 @@ function readText(file: string): string {
   // Closing a file drops every lock that the process has on it, SQLite's too, and then another process may write.
   if (leadsTo(STORED_DATA, file)) raise("path", "a program may not read what is in .soma_data; use `soma data backup`");
   checkTextLength(statSync(file).size / MAX_BYTES_PER_CHARACTER);
-  return limitedText(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
+  const bytes = readFileSync(file);
+  const text = new TextDecoder().decode(bytes);
+  if (isUtf8(bytes)) return limitedText(text);
+  const problem = `line ${lineAt(text, text.indexOf("\ufffd"))} is not UTF-8; save the file with that encoding`;
+  throw Object.assign(new Error(problem), { code: "EILSEQ" });
 }
 
 function write(place: Place, text: string): Value {
@@ -137,14 +127,4 @@ function readFiles(folder: Place, limit: number): List {
     if (typeof content === "string") files.push(new SomaMap(FILE, [place.written, content]));
   }
   return files;
-}
-
-function countWords(source: Value): SomaMap {
-  const counts = new SomaMap();
-  for (const item of isList(source) ? source : [source]) {
-    const text = fieldsOf(item)?.get("content") ?? item;
-    if (typeof text !== "string") refuse("word_count", "a String, or a List of Strings or {content} Maps", item);
-    for (const word of wordsOf(text.toLowerCase())) counts.set(word, Number(counts.get(word) ?? 0) + 1);
-  }
-  return counts;
 }

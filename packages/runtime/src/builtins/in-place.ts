@@ -1,5 +1,5 @@
 /** `x = concat(x, …)`, `x = merge(x, …)` and `x = slice(x, …)`, for a variable that alone holds its List or Map. */
-import { checkListLength } from "../values/limits";
+import { checkListLength, MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";
 import { isList, type List, type Value } from "../values/value";
 
@@ -20,7 +20,7 @@ function extend(list: Value, more: Value): List | undefined {
 }
 
 function overwrite(map: Value, more: Value): List | undefined {
-  if (!(map instanceof SomaMap && more instanceof SomaMap)) return undefined;
+  if (!(map instanceof SomaMap && more instanceof SomaMap) || map.size + more.size > MAX_LIST_LENGTH) return undefined;
   for (const [key, value] of more.entries()) map.set(key, value);
   return more.values();
 }

@@ -13,20 +13,22 @@ import {
 } from "../values/int";
 import type { Int } from "../values/value";
 import { asInt, refuse } from "./arguments";
-import type { Implementations } from "./implementation";
+import type { BuiltinContext, Implementations } from "./implementation";
 
-export const INTEGER_BUILTINS: Implementations = {
-  idiv: (a, b) => quotient(asInt("idiv", a), asInt("idiv", b)),
-  floor_div: (a, b) => floorQuotient(asInt("floor_div", a), asInt("floor_div", b)),
-  mod: (a, b) => floorRemainder(asInt("mod", a), asInt("mod", b)),
-  divmod: (a, b) => divmod(asInt("divmod", a), asInt("divmod", b)),
-  div_round: (a, b) => roundedQuotient(asInt("div_round", a), asInt("div_round", b)),
-  ipow: (base, exponent) => power(asInt("ipow", base), asInt("ipow", exponent)),
-  gcd: (a, b) => gcd(asInt("gcd", a), asInt("gcd", b)),
-  sqrt_int: (n) => squareRoot(asInt("sqrt_int", n)),
-  pow_mod: (base, exponent, modulus) =>
-    modularPower(asInt("pow_mod", base), asInt("pow_mod", exponent), asInt("pow_mod", modulus)),
-};
+export function integerBuiltins({ meter }: BuiltinContext): Implementations {
+  return {
+    idiv: (a, b) => quotient(asInt("idiv", a), asInt("idiv", b)),
+    floor_div: (a, b) => floorQuotient(asInt("floor_div", a), asInt("floor_div", b)),
+    mod: (a, b) => floorRemainder(asInt("mod", a), asInt("mod", b)),
+    divmod: (a, b) => divmod(asInt("divmod", a), asInt("divmod", b)),
+    div_round: (a, b) => roundedQuotient(asInt("div_round", a), asInt("div_round", b)),
+    ipow: (base, exponent) => power(asInt("ipow", base), asInt("ipow", exponent)),
+    gcd: (a, b) => gcd(asInt("gcd", a), asInt("gcd", b)),
+    sqrt_int: (n) => squareRoot(asInt("sqrt_int", n)),
+    pow_mod: (base, exponent, modulus) =>
+      modularPower(asInt("pow_mod", base), asInt("pow_mod", exponent), asInt("pow_mod", modulus), meter),
+  };
+}
 
 function floorQuotient(a: Int, b: Int): Int {
   const truncated = quotient(a, b);
@@ -59,7 +61,7 @@ function power(base: Int, exponent: Int): Int {
   return normalizeInt(BigInt(base) ** BigInt(exponent));
 }
 
-/** Euclid's method is quadratic, and no deadline can interrupt a builtin: on the largest Ints it would take hours. */
+/** Euclid's method is quadratic: on the largest Ints it would take hours. */
 const MAX_GCD_BITS = 2 ** 17;
 
 function gcd(a: Int, b: Int): Int {
@@ -92,7 +94,7 @@ function largeSquareRoot(n: bigint): bigint {
 
 const MAX_MODULAR_WORK = 2 ** 30;
 
-function modularPower(base: Int, exponent: Int, modulus: Int): Int {
+function modularPower(base: Int, exponent: Int, modulus: Int, meter: BuiltinContext["meter"]): Int {
   if (modulus === 0) refuse("pow_mod", "a modulus other than 0", modulus);
   if (exponent < 0) refuse("pow_mod", "an exponent that is not negative", exponent);
   if (bitLength(exponent) * bitLength(modulus) > MAX_MODULAR_WORK) {
@@ -102,6 +104,8 @@ function modularPower(base: Int, exponent: Int, modulus: Int): Int {
   const factor = ((BigInt(base) % size) + size) % size;
   let result = 1n;
   for (const bit of exponent.toString(2)) {
+    // With the largest moduli the whole takes minutes.
+    if (typeof modulus === "bigint") meter.refuel();
     result = (result * result) % size;
     if (bit === "1") result = (result * factor) % size;
   }

@@ -2,11 +2,12 @@
 import { BUILTINS } from "@soma/lang";
 import { BIT_BUILTINS } from "./bits";
 import { BUFFER_BUILTINS } from "./buffers";
+import { consoleBuiltins } from "./console";
 import { conversionBuiltins } from "./conversions";
-import { consoleBuiltins, fileBuiltins } from "./files";
-import { httpBuiltins } from "./http";
+import { fileBuiltins } from "./files";
+import { httpBuiltins } from "./http/client";
 import type { BuiltinContext, Implementations, SuspendingImplementations } from "./implementation";
-import { INTEGER_BUILTINS } from "./integers";
+import { integerBuiltins } from "./integers";
 import { lambdaBuiltins, suspendingLambdaBuiltins } from "./lambdas";
 import { listBuiltins } from "./lists";
 import { mapBuiltins } from "./maps";
@@ -34,9 +35,9 @@ export function createBuiltins(context: BuiltinContext): Builtins {
       ...conversionBuiltins(context),
       ...stringBuiltins(context),
       ...TEMPLATE_BUILTINS,
-      ...regexBuiltins(),
+      ...regexBuiltins(context),
       ...numberBuiltins(context),
-      ...INTEGER_BUILTINS,
+      ...integerBuiltins(context),
       ...BIT_BUILTINS,
       ...STATISTICS_BUILTINS,
       ...listBuiltins(context),

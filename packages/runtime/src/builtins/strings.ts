@@ -2,13 +2,13 @@
 import { keyText, outOfBounds } from "../values/access";
 import { concatenate } from "../values/arithmetic";
 import { equal } from "../values/compare";
-import { display, leadingText } from "../values/display";
+import { display } from "../values/display";
 import { checkListLength, checkTextLength, MAX_LIST_LENGTH } from "../values/limits";
 import { SomaMap } from "../values/map";
 import { PairMemo } from "../values/pair-memo";
-import { countCodePoints, joinTexts, limitedText, TextBuilder } from "../values/text";
+import { countCodePoints, joinTexts, leadingText, limitedText, TextBuilder } from "../values/text";
 import { TextCache } from "../values/text-cache";
-import { isList, type List, type Value } from "../values/value";
+import { fieldsOf, isList, type List, type Value } from "../values/value";
 import { asCharacter, asCount, asList, asString, refuse } from "./arguments";
 import type { BuiltinContext, Implementations } from "./implementation";
 import { joinRows } from "./rows";
@@ -19,6 +19,7 @@ export function stringBuiltins({ codePoints }: BuiltinContext): Implementations 
     concat: (a: Value, b: Value) => (isList(a) && isList(b) ? concatenate(a, b) : limitedText(display(a) + display(b))),
     split: (text, separator) => split(asString("split", text), asString("split", separator)),
     fields: (text) => wordsOf(asString("fields", text)),
+    word_count: countWords,
     join,
     replace: (text, old, fresh) =>
       replace(asString("replace", text), asString("replace", old), asString("replace", fresh)),
@@ -68,6 +69,16 @@ function split(text: string, separator: string): List {
   const pieces = text.length < MAX_LIST_LENGTH ? text.split(separator) : text.split(separator, MAX_LIST_LENGTH + 1);
   checkListLength(pieces.length);
   return pieces;
+}
+
+function countWords(source: Value): SomaMap {
+  const counts = new SomaMap();
+  for (const item of isList(source) ? source : [source]) {
+    const text = fieldsOf(item)?.get("content") ?? item;
+    if (typeof text !== "string") refuse("word_count", "a String, or a List of Strings or {content} Maps", item);
+    for (const word of wordsOf(text.toLowerCase())) counts.set(word, Number(counts.get(word) ?? 0) + 1);
+  }
+  return counts;
 }
 
 function join(items: Value, second: Value = "", field?: Value): Value {
@@ -121,8 +132,8 @@ function positionIn(list: List, item: Value): number {
 
 function trim(text: Value, characters?: Value): string {
   if (characters === undefined) return trimmed(asString("trim", text));
-  const removed = new Set(Array.from(asString("trim", characters), (character) => character.codePointAt(0)));
-  return trimmed(asString("trim", text), (codePoint) => removed.has(codePoint));
+  const removed = new Set(asString("trim", characters));
+  return trimmed(asString("trim", text), (codePoint) => removed.has(String.fromCodePoint(codePoint)));
 }
 
 function pad(builtin: "pad_left" | "pad_right", text: string, width: Value | undefined, fill: Value = ""): string {

@@ -1,9 +1,9 @@
 /** Builtins that fill values into a text: `format` by position, `render` by name. */
 import { raise } from "../errors";
-import { display, leadingText, preview } from "../values/display";
+import { display, preview } from "../values/display";
 import { wholeToInt } from "../values/int";
 import { SomaMap } from "../values/map";
-import { TextBuilder } from "../values/text";
+import { leadingText, TextBuilder } from "../values/text";
 import { Float, fieldsOf, type Value } from "../values/value";
 import { asList, asNumber, asPairs, asString } from "./arguments";
 import { exponentText, fixedText } from "./decimals";

@@ -81,7 +81,7 @@ function applyUpdate(node: syntax.Assign, update: Update, local: Local, writer: 
     if (link === links.at(-1)) break;
     // Nothing changes until the last link, but one that raises must do so before the next one's arguments are evaluated.
     const rehearsal = writer.at(link.call.span, js`${builtin}(${current}, ${argumentList([...args])})`);
-    writer.emit(js`if (!${name === "push" ? hasRoom(current, args.length) : isMap(current)}) ${rehearsal};`);
+    writer.emit(js`if (!${(name === "push" ? isListWithRoom : isMapWithRoom)(current, args.length)}) ${rehearsal};`);
   }
   const variable = operandOf(local, writer).code;
   const isPlain = keys.length === 0 && !writer.unit.facts.assigns(node.value);
@@ -104,24 +104,24 @@ function reshape({ site, inPlace }: Reshaping, local: Local, writer: Writer): vo
   });
 }
 
-function hasRoom(list: Code, count: number): Code {
+function isListWithRoom(list: Code, count: number): Code {
   return js`(Array.isArray(${list}) && ${list}.length <= ${MAX_LIST_LENGTH - count})`;
 }
 
-function isMap(value: Code): Code {
-  return js`(${value} instanceof ${SomaMap})`;
+function isMapWithRoom(map: Code, count: number): Code {
+  return js`(${map} instanceof ${SomaMap} && ${map}.size <= ${MAX_LIST_LENGTH - count})`;
 }
 
 function updating(name: Update["name"], container: Code, [first, second, ...rest]: readonly Code[]): Shortcut[] {
   if (!first || rest.length > 0 || name === "without") return [];
   if (name === "with") return second ? settingOne(container, first, second) : [];
-  return second ? [] : [{ holds: hasRoom(container, 1), change: js`${container}.push(${first})` }];
+  return second ? [] : [{ holds: isListWithRoom(container, 1), change: js`${container}.push(${first})` }];
 }
 
 function settingOne(container: Code, key: Code, value: Code): Shortcut[] {
   return [
     { holds: isPositionIn(container, key), change: js`${container}[${key}] = ${value}` },
-    { holds: isMap(container), change: js`${container}.set(${keyText}(${key}), ${value})` },
+    { holds: js`${container} instanceof ${SomaMap}`, change: js`${container}.set(${keyText}(${key}), ${value})` },
   ];
 }
 

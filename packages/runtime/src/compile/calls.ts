@@ -49,7 +49,7 @@ function callTarget(target: CallTarget, site: CallSite, args: readonly Operand[]
   }
 }
 
-export function callHandler(handler: Handler, args: readonly Operand[], span: Span, writer: Writer): Code {
+function callHandler(handler: Handler, args: readonly Operand[], span: Span, writer: Writer): Code {
   if (!acceptsArguments(handler, args.length)) {
     return writer.at(span, js`${completeArguments}(${handler}, [${commas(args.map(boxed))}])`);
   }

@@ -36,7 +36,7 @@ export interface Operand {
 }
 
 /** The JavaScript variables behind one Soma variable. See engine/editor.ts for the last two. */
-export interface Registers {
+interface Registers {
   readonly value: Variable;
   readonly length: Variable | undefined;
   readonly owned: Variable | undefined;

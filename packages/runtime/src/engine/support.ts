@@ -6,7 +6,7 @@ import { describe, display } from "../values/display";
 import { RuntimeFailure, raiseAgain } from "../values/failures";
 import { type Layout, layoutOf, SomaMap } from "../values/map";
 import { entryRecord } from "../values/records";
-import type { CodePoints } from "../values/text";
+import { type CodePoints, linesOf } from "../values/text";
 import { type Int, isList, type List, type Value } from "../values/value";
 
 const SUCCESS = layoutOf(["value", "error"]);
@@ -40,7 +40,7 @@ export class FieldReader {
 export function itemsOf(source: Value): List {
   if (isList(source)) return source;
   if (source instanceof SomaMap) return source.entries().map(([key, value]) => entryRecord(key, value));
-  if (typeof source === "string") return source.split("\n").filter((line) => line !== "");
+  if (typeof source === "string") return linesOf(source);
   return source === null ? [] : raise("type", `cannot loop over ${describe(source)}; for numbers, use range(from, to)`);
 }
 

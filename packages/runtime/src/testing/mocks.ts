@@ -2,7 +2,7 @@
 import type { Builtin, Cell, Handler } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import type { Model } from "../agents/model";
-import { mockedHttpFailure, refusedHttpCall } from "../builtins/http";
+import { mockedHttpFailure, refusedHttpCall } from "../builtins/http/failures";
 import { raise } from "../errors";
 import { describe, display } from "../values/display";
 import { toDouble } from "../values/int";

@@ -1,7 +1,7 @@
 /** The models of a test that reaches no provider. */
 import type { Model, ModelRequest } from "../agents/model";
 import { charactersFor } from "../agents/tokens";
-import { leadingText } from "../values/display";
+import { leadingText } from "../values/text";
 
 export function scriptedModel(replyTo: (request: ModelRequest) => string, configured: Model | undefined): Model {
   return (

@@ -2,7 +2,7 @@
 import { bitLength } from "./int";
 import { SomaMap } from "./map";
 import { floatText } from "./number-text";
-import { TextBuilder } from "./text";
+import { leadingText, TextBuilder } from "./text";
 import { Float, isList, Lambda, type List, typeOf, type Value, Variant } from "./value";
 
 export function display(value: Value): string {
@@ -83,13 +83,6 @@ function writeVariant({ definition, payload }: Variant, output: Output): void {
 }
 
 const PREVIEW_LENGTH = 60;
-
-/** The first `count` code points. */
-export function leadingText(text: string, count: number): string {
-  return Array.from(text.slice(0, 2 * count))
-    .slice(0, count)
-    .join("");
-}
 
 /** The start of a value's text, for a message. A large List or Map is not read to its end. */
 export function preview(value: Value): string {

@@ -1,9 +1,10 @@
 /** The checks that need no declaration of the program: scalars, the contents of Lists and Maps, and what a slot can store. */
 import { describe, preview } from "./display";
-import { toDouble } from "./int";
-import { MAX_LIST_LENGTH } from "./limits";
+import { bitLength, toDouble } from "./int";
+import { MAX_LIST_LENGTH, MAX_TEXT_LENGTH } from "./limits";
 import { SomaMap } from "./map";
 import { type Fit, Misfit } from "./misfit";
+import { countCodePoints } from "./text";
 import { Float, isInt, isList, isNumber, Lambda, type List, type Value, Variant } from "./value";
 
 export const fitsAnything: Fit = (value) => value;
@@ -90,7 +91,10 @@ export function fitEntries(
 const MAX_STORED_DEPTH = 100;
 
 /** What keeps a value out of storage, if anything does. A shared part counts each time, as it is stored each time. */
-export function unstorable(value: Value, depth = 1, seen = { elements: 0 }): Misfit | undefined {
+export function unstorable(value: Value, depth = 1, seen = { elements: 0, characters: 0 }): Misfit | undefined {
+  if (typeof value === "string") seen.characters += countCodePoints(value);
+  if (typeof value === "bigint") seen.characters += bitLength(value) * Math.log10(2);
+  if (seen.characters > MAX_TEXT_LENGTH) return new Misfit("at most 100,000,000 characters in all", "a larger value");
   if (typeof value !== "object" || value === null || value instanceof Float) return undefined;
   const contents = value instanceof Variant ? (value.payload ?? []) : value;
   const items = contents instanceof SomaMap ? contents.cells : contents;
@@ -98,6 +102,7 @@ export function unstorable(value: Value, depth = 1, seen = { elements: 0 }): Mis
   if (depth > MAX_STORED_DEPTH) return new Misfit(`at most ${MAX_STORED_DEPTH} levels of nesting`, "a deeper value");
   seen.elements += contents instanceof SomaMap ? contents.size : items.length;
   if (seen.elements > MAX_LIST_LENGTH) return new Misfit("at most 10,000,000 elements in all", "a larger value");
+  if (contents instanceof SomaMap) for (const key of contents.layout.keys()) seen.characters += countCodePoints(key);
   for (const item of items) {
     const obstacle = unstorable(item, depth + 1, seen);
     if (obstacle) return obstacle;

@@ -1,14 +1,14 @@
 /** Values as JSON and back. `JSON.parse` would reorder numeric keys, round large Ints and confuse 2 with 2.0. */
 import type { VariantDefinition } from "@soma/lang";
-import { visit } from "jsonc-parser";
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { raise } from "../errors";
 import type { DeclaredTypes } from "./declared-types";
-import { display, leadingText, preview } from "./display";
+import { display, preview } from "./display";
 import { checkListLength } from "./limits";
 import { SomaMap } from "./map";
 import { floatText, numberFromText } from "./number-text";
 import { RecordMaker } from "./records";
-import { TextBuilder } from "./text";
+import { leadingText, lineAt, TextBuilder } from "./text";
 import { Float, isList, type List, type Value, Variant } from "./value";
 
 /** The keys that spell a Variant. */
@@ -81,7 +81,7 @@ export interface JsonContext {
   readonly variants: ReadonlyMap<string, VariantDefinition>;
 }
 
-export interface JsonOptions {
+interface JsonOptions {
   /** For text from outside, whose author may not choose a Variant: raises `json` on `_type`, `_variant` or `_values`. */
   readonly refuseReserved?: boolean;
   /** Arrays and objects within each other; 512 by default. */
@@ -104,11 +104,28 @@ export function fromJson(text: string, context: JsonContext | undefined, options
         reader.add(typeof value === "number" ? jsonNumber(text.slice(offset, offset + length)) : wellFormed(value)),
       onArrayEnd: () => reader.closeArray(),
       onObjectEnd: () => reader.closeObject(),
-      onError: () => raise("json", `json: not valid JSON: ${leadingText(text, 60)}`),
+      onError: (code, offset, length) => refuseJson(text, code, offset, length),
     },
     { disallowComments: true },
   );
   return reader.result();
+}
+
+/** One short line shows its own fault. For any other text the message says where it is. */
+function refuseJson(text: string, code: ParseErrorCode, offset: number, length: number): never {
+  const start = leadingText(text, 60);
+  const isShown = start === text && /^.+$/.test(text);
+  const cause = causeOf(code, text.slice(0, offset), text.slice(offset, offset + length));
+  return raise("json", `json: not valid JSON: ${start}${isShown ? "" : ` (line ${lineAt(text, offset)}: ${cause})`}`);
+}
+
+function causeOf(code: ParseErrorCode, before: string, token: string): string {
+  if (token === "") return before.trim() === "" ? "it is empty" : "it ends too soon";
+  if (/^[\]}]$/.test(token) && before.trimEnd().endsWith(",")) return `remove the comma before '${token}'`;
+  const name = printParseErrorCode(code);
+  if (name === "InvalidCommentToken") return "JSON has no comments; remove this one";
+  if (name === "InvalidSymbol") return `'${preview(token)}' is no JSON value; remove it or put it in double quotes`;
+  return `${name.replace(/\B(?=[A-Z])/g, " ").toLowerCase()} at '${preview(token)}'`;
 }
 
 function jsonNumber(text: string): Value {

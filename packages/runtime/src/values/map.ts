@@ -1,4 +1,5 @@
 /** Soma's Map: String keys in insertion order. Records built at one place share their table of keys. */
+import { checkMapSize } from "./limits";
 import type { Value } from "./value";
 
 /** Each key's position among the values, in the Map's order. */
@@ -69,6 +70,7 @@ export class SomaMap {
     if (position !== undefined) {
       this.cells[position] = value;
     } else {
+      checkMapSize(this.size + 1);
       this.ownLayout().set(key, this.cells.length);
       this.cells.push(value);
     }

@@ -1,5 +1,5 @@
 /** Strings by code point. JavaScript counts UTF-16 units, and a character beyond U+FFFF takes two. */
-import { checkTextLength, MAX_TEXT_LENGTH } from "./limits";
+import { checkListLength, checkTextLength, MAX_TEXT_LENGTH } from "./limits";
 import { TextCache } from "./text-cache";
 
 const SURROGATE = /[\ud800-\udfff]/;
@@ -23,6 +23,31 @@ export function countCodePoints(text: string): number {
   let count = 0;
   for (let i = 0; i < text.length; i++) if (!isSecondOfPair(text.charCodeAt(i))) count++;
   return count;
+}
+
+/** The first `count` code points. */
+export function leadingText(text: string, count: number): string {
+  let end = 0;
+  for (let taken = 0; taken < count && end < text.length; taken++)
+    end += isSecondOfPair(text.charCodeAt(end + 1)) ? 2 : 1;
+  return text.slice(0, end);
+}
+
+/** The number, from 1, of the line that holds this UTF-16 position. */
+export function lineAt(text: string, position: number): number {
+  const lineBreak = /\r\n?|\n/g;
+  let line = 1;
+  while (lineBreak.test(text) && lineBreak.lastIndex <= position) line++;
+  return line;
+}
+
+/** What `for` walks in a String: its lines, without the empty ones. */
+export function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  for (const [line] of text.matchAll(/[^\n]+/g)) {
+    if (line !== "\r") checkListLength(lines.push(line.endsWith("\r") ? line.slice(0, -1) : line));
+  }
+  return lines;
 }
 
 /** Where each code point starts, then where the text ends; `null` if each is one unit. */

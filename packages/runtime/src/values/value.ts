@@ -42,7 +42,7 @@ export class Pause {
 export type Suspending<Result = Value> = Generator<Promise<unknown> | Pause, Result, unknown>;
 
 /** `depth` is the number of calls under way, this one included. */
-export type LambdaCode = (depth: number, argument: Value) => Value | Suspending;
+type LambdaCode = (depth: number, argument: Value) => Value | Suspending;
 
 export class Lambda {
   constructor(
@@ -59,8 +59,7 @@ export abstract class NativeBuffer {
   abstract get maker(): string;
 }
 
-export type TypeName =
-  "Int" | "Float" | "String" | "Bool" | "Unit" | "List" | "Map" | "Variant" | "Function" | "Buffer";
+type TypeName = "Int" | "Float" | "String" | "Bool" | "Unit" | "List" | "Map" | "Variant" | "Function" | "Buffer";
 
 export function isInt(value: Value | undefined): value is Int {
   return typeof value === "number" || typeof value === "bigint";

@@ -54,7 +54,8 @@ describe("JSON", () => {
     [from_json([1]), from_json(()), from_json(5)] ⟶ [[1], null, "5"]
     from_json("") ⟶ raises json
     from_json("[1,]") ⟶ raises json: json: not valid JSON: [1,]
-    len((try { from_json(pad_left("", 500, "😀")) }).detail) ⟶ 76
+    index_of((try { from_json(pad_left("", 500, "😀")) }).detail, " (line 1") ⟶ 76
+    ["[1,\n]", "[\nNaN]", "// a\n1", "[1\n2]", "[1,\n", ""] |> map(text => split(try { from_json(text) }.error, " (")[1]) ⟶ ["line 2: remove the comma before ']')", "line 2: 'NaN' is no JSON value; remove it or put it in double quotes)", "line 1: JSON has no comments; remove this one)", "line 2: comma expected at '2')", "line 2: it ends too soon)", "line 1: it is empty)"]
     from_json("\"\\ud83d\"") ⟶ raises json
     from_json("1e999") ⟶ raises json
     len(from_json(pad_left("", 512, "[") + pad_left("", 512, "]"))) ⟶ 1

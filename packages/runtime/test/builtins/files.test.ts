@@ -1,13 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { display } from "../../src/values/display";
-import { SomaMap } from "../../src/values/map";
 import { evaluate } from "../support";
-import { table, tableWith } from "../table";
-import { builtins, SEEDED, scalar, text } from "./library";
+import { tableWith } from "../table";
 
 let folder: string;
 
@@ -22,6 +18,8 @@ beforeAll(() => {
     "page.html": "<p>{name}</p>{other}",
     "clean.csv": 'id,name\n1,"Ana, B"\n2,Zoë\n',
     "saved.csv": '\ufeffid,name\r\n\r\n1,"Ana, B"\r\n  \n2,Zoë',
+    "latin1.csv": Buffer.from("name\nZoë\n", "latin1"),
+    "lines.txt": "a\r\n\r\nb\rc\nd\r\n",
     "huge.txt": "",
     "main.cell": "cell A { }",
   };
@@ -45,7 +43,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 test("the console goes through the host", async () => {
   const written = [];
-  const host = { write: (piece: string) => written.push(piece), readInput: () => "typed" };
+  const host = { write: (piece: string) => written.push(piece), readInput: () => "\ufefftyped" };
   const result = await evaluate('[print("a", 1.0, ["b"]), print(), write_str("é"), read_stdin()]', { host });
   expect([result, written.join("")]).toEqual(['[null, null, 2, "typed"]', 'a 1.0 ["b"]\n\né']);
 });
@@ -74,39 +72,9 @@ describe("files", () => {
     [par_read_files("missing", 5), read_files("notes", 0)] ⟶ [[], []]
     read_csv("clean.csv") ⟶ [{"id": 1, "name": "Ana, B"}, {"id": 2, "name": "Zoë"}]
     read_csv("saved.csv") == read_csv("clean.csv") ⟶ true
+    read_csv("latin1.csv") ⟶ {"error": "latin1.csv: line 2 is not UTF-8; save the file with that encoding"}
+    let lines = []  for line in read_file("lines.txt") { lines = push(lines, line) }  lines ⟶ ["a", "b\rc", "d"]
     keys(read_csv("missing.csv")) ⟶ ["error"]
     [write_csv("out.csv", [map("n", "7")]), read_csv("out.csv")] ⟶ [true, [{"n": "7"}]]
   `;
-});
-
-describe("CSV and words", () => {
-  table`
-    from_csv("a, b ,1,d,e\n 1 ,2.5, \" 3\" ,007,0.5") ⟶ [{"a": 1, "b": 2.5, "1": " 3", "d": "007", "e": 0.5}]
-    from_csv("a,b\n1\nNaN,5\" nail,3\n\"x\n\"\"y\",") ⟶ [{"a": 1, "b": ""}, {"a": "NaN", "b": "5\" nail"}, {"a": "x\n\"y", "b": ""}]
-    from_csv("a\tb\tc\n1\t\t3", map("delimiter", "\t", "raw", true)) ⟶ [{"a": "1", "b": "", "c": "3"}]
-    [from_csv(""), from_csv("a,b\n"), from_csv("a,b\n,\n")] ⟶ [[], [], [{"a": "", "b": ""}]]
-    from_csv("a\r\n\"open") ⟶ raises type: not valid CSV: the quote that opens on line 2 is never closed
-    from_csv("a]b\r\"Big\" Al]\"]\"]", map("delimiter", "]")) ⟶ [{"a": "\"Big\" Al", "b": "]"}]
-    len(from_csv("a\n" + pad_left("", 12000000, "😀"))[0].a) ⟶ 12000000
-    from_csv("a😀b\n😁😀2", map("delimiter", "😀")) ⟶ [{"a": "😁", "b": 2}]
-    from_csv("a", map("header", false)) ⟶ raises type: from_csv() has no option 'header'; its options are raw, delimiter
-    from_csv("a", map("delimiter", "")) ⟶ raises type
-    [to_csv([map("a", "1", "b,", (), "c", [1, 2]), map("c", " x", "a", 1.0, "z", 9)]), to_csv([])] ⟶ ["a,\"b,\",c\n\"1\",,\"[1,2]\"\n1.0,,\" x\"\n", ""]
-    [word_count("The the\nend"), par_word_count(["a", map("content", "b A")])] ⟶ [{"the": 2, "end": 1}, {"a": 2, "b": 1}]
-    word_count([1]) ⟶ raises type
-  `;
-
-  test("Strings and numbers survive the round trip", () => {
-    const cell = scalar.filter((value) => value !== null && typeof value !== "boolean");
-    const tables = fc.uniqueArray(text, { minLength: 1, maxLength: 3 }).chain((keys) =>
-      fc.array(
-        fc.tuple(...keys.map(() => cell)).map((cells) => SomaMap.from(keys.map((key, i) => [key, cells[i]]))),
-        { maxLength: 3 },
-      ),
-    );
-    const property = fc.property(tables, (rows) => {
-      expect(display(builtins.from_csv(builtins.to_csv(rows)))).toBe(display(rows));
-    });
-    fc.assert(property, SEEDED);
-  });
 });

@@ -11,6 +11,8 @@ describe("cutting and joining", () => {
     split(1, ",") ⟶ raises type: split() expects a String, got Int 1
     split(shl(1, 16777215), ",") ⟶ raises type: split() expects a String, got Int <16777216 bits>
     [fields(" a \t\n b\u{85}c "), fields("  ")] ⟶ [["a", "b", "c"], []]
+    [word_count("The the\nend"), par_word_count(["a", map("content", "b A")])] ⟶ [{"the": 2, "end": 1}, {"a": 2, "b": 1}]
+    word_count([1]) ⟶ raises type
     [join([1, "a", ()], "-"), join(["a", "b"]), join([], ",")] ⟶ ["1-a-null", "ab", ""]
     [replace("aaa", "aa", "$&"), replace("a😀", "", "-")] ⟶ ["$&a", "-a-😀-"]
     [contains("a12", 12), contains("a", ""), starts_with("ab", "a"), ends_with("ab", "a")] ⟶ [true, true, true, false]
@@ -94,6 +96,9 @@ describe("regexes", () => {
     regex_match("a", "(?<!b)a") ⟶ raises type
     regex_match("a", "(a)\1") ⟶ raises type
     regex_match("a", "[a-z&&b]") ⟶ raises type
+    regex_match("a", pad_left("", 700, "a{{1000}}")) ⟶ 0
+    regex_match("a", pad_left("", 707, "a{{1000}}")) ⟶ raises range
+    regex_match("a", "(?:" + pad_left("", 101, "a") + "){{2,1000}}") ⟶ raises range
     regex_match("a", pad_left("", 10001, "a")) ⟶ raises range
     range(0, 300) |> map(n => regex_match("7", "^{n}$")) |> sum() ⟶ 1
   `;

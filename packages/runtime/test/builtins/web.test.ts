@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { afterAll, describe, expect, test } from "vitest";
-import { mockedHttpFailure, refusedHttpCall } from "../../src/builtins/http";
+import { mockedHttpFailure, refusedHttpCall } from "../../src/builtins/http/failures";
 import { EventStream, HttpResponse } from "../../src/builtins/responses";
 import { display } from "../../src/values/display";
 import { evaluate } from "../support";

@@ -28,7 +28,7 @@ export const STRINGS: Group = { title: "Strings", rows: [
   ["str_len(s)", "How many bytes `s` takes in UTF-8.", NATIVE_INT],
   ["str_at(s, i)", "Byte `i` of `s` in UTF-8, counting from 0. Raises `index` outside the String.", NATIVE_INT],
   ["str_eq(a, b)", "Whether two Strings are the same.", { ...BOOL, native: "also" }],
-  ["regex_match(s, pattern)", "1 if the pattern is found in `s`, else 0. Patterns know Unicode and flags such as `(?i)`, may have 10,000 characters, and have no lookaround, backreferences or classes within classes.", NATIVE_INT],
+  ["regex_match(s, pattern)", "1 if the pattern is found in `s`, else 0. Patterns know Unicode and flags such as `(?i)`, and have no lookaround, backreferences or classes within classes.", NATIVE_INT],
   ["regex_count(s, pattern)", "The number of matches that do not overlap.", NATIVE_INT],
   ["regex_replace(s, pattern, replacement)", "`s` with every match replaced. The replacement names a group as `$1` or `$name`, in braces if a letter follows, and writes a dollar sign as `$$`.", NATIVE_STRING],
   ["render(template, pairs…)", "The template with each `{key}` replaced by the value that follows that key in `pairs`. Nothing is escaped. In a literal, write `{{key}}`.", STRING],

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import type * as re2js from "re2js";
 import { raise } from "../../errors";
+import { type CodePoints, TextBuilder } from "../../values/text";
 import { refusePattern, type Token, translate, WORD_CHARACTER } from "./syntax";
 
 export interface Search {
@@ -19,6 +20,7 @@ interface Pattern {
 }
 
 const MAX_PATTERN_LENGTH = 10_000;
+const MAX_EXPANDED_LENGTH = 100_000;
 const MAX_CACHED = 128;
 const WORD_STAND_INS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 const FIRST_OTHER_STAND_IN = 0x2800;
@@ -26,6 +28,8 @@ const FIRST_OTHER_STAND_IN = 0x2800;
 export class Searches {
   private readonly patterns = new Map<string, Pattern>();
   private readonly regexes = new Map<string, re2js.RE2JS>();
+
+  constructor(private readonly codePoints: CodePoints) {}
 
   prepare(source: string, text: string): Search {
     const pattern = cached(this.patterns, source, parse);
@@ -39,16 +43,17 @@ export class Searches {
    * a character is swapped for the class of the stand-ins for what it matched.
    */
   private withStandIns(tokens: readonly Token[], text: string): Search {
-    const characters = Array.from(text);
     const singles = [...new Set(tokens.flatMap(({ alone }) => alone ?? []))];
     const regexes = singles.map((single) => cached(this.regexes, single, compile));
-    const standIns = chooseStandIns(new Set(characters), regexes);
+    const standIns = chooseStandIns(new Set(text), regexes);
     const classes = new Map(singles.map((single, i) => [single, classOf(regexes[i] as re2js.RE2JS, standIns)]));
     const source = tokens.map(({ source, alone }) => (alone === undefined ? source : classes.get(alone))).join("");
+    const subject = new TextBuilder();
+    for (const character of text) subject.add(standIns.get(character) as string);
     return {
       regex: cached(this.regexes, source, compile),
-      subject: characters.map((character) => standIns.get(character)).join(""),
-      slice: (from, to) => characters.slice(from, to).join(""),
+      subject: subject.text(),
+      slice: (from, to = Infinity) => this.codePoints.slice(text, from, to),
     };
   }
 }
@@ -81,11 +86,28 @@ function classOf(single: re2js.RE2JS, standIns: ReadonlyMap<string, string>): st
 function parse(source: string): Pattern {
   if (source.length > MAX_PATTERN_LENGTH) raise("range", "a regex may have at most 10,000 characters");
   const tokens = translate(source);
+  if (expandedLength(tokens) > MAX_EXPANDED_LENGTH) {
+    raise("range", "a regex may have at most 100,000 characters once counts such as {50} are written out");
+  }
   return {
     tokens,
     regex: compile(tokens.map((token) => token.source).join(""), source),
     usesWordBoundary: tokens.some((token) => token.source === "\\b" || token.source === "\\B"),
   };
+}
+
+/** RE2 compiles `x{50}` as fifty copies of `x`. */
+function expandedLength(tokens: readonly Token[]): number {
+  const groupStarts: number[] = [];
+  let [length, startOfLast] = [0, 0];
+  for (const { source, alone } of tokens) {
+    const count = /^\{(?:\d+,)?(\d+),?\}$/.exec(source)?.[1];
+    if (alone !== undefined) startOfLast = length++;
+    else if (count) length += (length - startOfLast) * Math.max(Number(count) - 1, 0);
+    else if (source === ")") startOfLast = groupStarts.pop() ?? 0;
+    else if (source.startsWith("(") && !source.endsWith(")")) groupStarts.push(length);
+  }
+  return length;
 }
 
 function compile(translated: string, source = translated): re2js.RE2JS {

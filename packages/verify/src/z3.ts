@@ -19,7 +19,8 @@ export interface Z3Options {
 }
 
 // The package's own `eval_smtlib2_string` is asynchronous and corrupts its input, so the C function is called.
-// A context is used once, because options leak from one script to the next.
+// A context is used once, because options leak from one script to the next. Its default answer to an
+// error, even to a request for the values of an `unsat`, is to exit.
 const WORKER = `
 const { parentPort, workerData } = require("node:worker_threads");
 const quiet = () => {};
@@ -28,6 +29,7 @@ require(workerData)({ print: quiet, printErr: quiet }).then((z3) => {
     const config = z3._Z3_mk_config();
     const context = z3._Z3_mk_context(config);
     z3._Z3_del_config(config);
+    z3._set_noop_error_handler(context);
     parentPort.postMessage(z3.ccall("Z3_eval_smtlib2_string", "string", ["number", "string"], [context, script]));
     z3._Z3_del_context(context);
   });

@@ -3,19 +3,26 @@ import type { Handler } from "@soma/lang";
 import type { Term } from "../smt/term";
 import type { Entry } from "./entries";
 
-export type Happening = { readonly when: Term } /** A builtin such as `approve` or `http_get` gives a value. */ & (
+export type Happening = { readonly when: Term } & Occurrence;
+
+type Occurrence =
+  /** A builtin such as `approve` or `http_get` gives a value. */
   | { readonly kind: "reply"; readonly builtin: string; readonly value: Term }
   | { readonly kind: "tool"; readonly tool: Handler; readonly args: readonly Term[] }
   /** Another call runs from start to end while a task waits for the model. */
   | { readonly kind: "meanwhile"; readonly call: Choice }
-  | { readonly kind: "clock" }
-);
+  | { readonly kind: "clock" };
 
 /** One call of a run: the entry point whose number `which` is, with its arguments. */
 export interface Choice {
   readonly which: Term;
-  readonly options: readonly { readonly entry: Entry; readonly args: readonly Term[] }[];
+  readonly options: readonly Option[];
   readonly script: Script;
+}
+
+export interface Option {
+  readonly entry: Entry;
+  readonly args: readonly Term[];
 }
 
 export interface Script {

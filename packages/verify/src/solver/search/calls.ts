@@ -1,6 +1,6 @@
 /** The calls of a run that was found, read out of the model. */
 import type { Entry } from "../execute/entries";
-import type { Choice } from "../execute/script";
+import type { Choice, Option } from "../execute/script";
 import type { ScriptedCall, ScriptedRound } from "../replay";
 import type { Model } from "../smt/oracle";
 import type { Term } from "../smt/term";
@@ -40,8 +40,13 @@ export function decisionsOf({ which, script }: Choice): Term[] {
   return [which, script.now, ...outside];
 }
 
-export function callOf({ which, options, script }: Choice, decoder: Decoder): FoundCall {
-  const { entry, args: terms } = options[decoder.number(which)] as Choice["options"][number];
+export function optionOf({ which, options }: Choice, model: Model): Option {
+  return options[Number(model.get(which))] as Option;
+}
+
+export function callOf(choice: Choice, decoder: Decoder): FoundCall {
+  const { script } = choice;
+  const { entry, args: terms } = optionOf(choice, decoder.model);
   const args = decoder.arguments(entry.handler, terms);
   const happenings = script.happenings.filter(({ when }) => decoder.holds(when));
   const replies: ScriptedCall["replies"][number][] = [];

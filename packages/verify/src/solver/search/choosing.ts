@@ -3,7 +3,7 @@
  * Weighing preferences is slow, so the second step fixes the calls and weighs only what concerns those.
  */
 import type { Liking } from "../execute/journal";
-import { FAITHFUL, type Run } from "../execute/run";
+import { FAITHFUL } from "../execute/run";
 import { equals, implies } from "../smt/logic";
 import type { Model, Oracle } from "../smt/oracle";
 import type { Preference } from "../smt/script";
@@ -13,8 +13,8 @@ import { callOf, decisionsOf, type FoundCall, inputsOf } from "./calls";
 import { Decoder, neatness, termsOf } from "./decoder";
 import type { Candidate } from "./unrolling";
 
-export async function callsOf(candidate: Candidate, run: Run, oracle: Oracle): Promise<FoundCall[] | undefined> {
-  const { breaks, calls, sightings, preferences } = candidate;
+export async function callsOf(candidate: Candidate, oracle: Oracle): Promise<FoundCall[] | undefined> {
+  const { breaks, calls, sightings, preferences, run } = candidate;
   const faithful = preferences.filter(({ weight }) => weight >= FAITHFUL).map(conditionOf);
   const decisions = [...calls.flatMap(decisionsOf), ...preferences.map(({ when }) => when)];
   const wanted = [

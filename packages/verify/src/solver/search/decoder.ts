@@ -41,7 +41,7 @@ export class Decoder {
   #named = 0;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     sightings: readonly Sighting[],
     private readonly run: Run,
   ) {

@@ -5,9 +5,9 @@ import type { Footprints } from "../execute/footprints";
 import { placesReadBy } from "../execute/havoc";
 import type { Setting } from "../execute/run";
 import type { Replay } from "../replay";
-import type { Oracle } from "../smt/oracle";
+import type { Model, Oracle } from "../smt/oracle";
 import type { Place } from "../values/tables";
-import type { FoundCall } from "./calls";
+import { type FoundCall, optionOf } from "./calls";
 import { callsOf } from "./choosing";
 import { type Candidate, Unrolling } from "./unrolling";
 
@@ -51,10 +51,10 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
   for (let calls = 1; calls <= MAX_CALLS && falseAlarms < MAX_FALSE_ALARMS; calls++) {
     searcher.onDepth(calls);
     for (const candidate of [unrolling.endingIn(suspects, false), ...interleaved]) {
-      const { kind } = await oracle.ask({ assertions: [candidate.breaks] });
-      if (kind === "undecided") return { depth };
-      if (kind === "impossible") continue;
-      const found = await confirm(rule, await callsOf(candidate, unrolling.run, oracle), searcher);
+      const answer = await oracle.ask({ assertions: [candidate.breaks], wanted: candidate.calls.map(({ which }) => which) });
+      if (answer.kind === "undecided") return { depth };
+      if (answer.kind === "impossible") continue;
+      const found = await realRunOf(rule, candidate, answer.model, searcher);
       if (found) return { found: await rounded(found, (run) => confirm(rule, run, searcher)), depth };
       falseAlarms++;
     }
@@ -64,6 +64,14 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
     unrolling.extend();
   }
   return { depth };
+}
+
+/** Choosing arguments costs far less once the entry points are fixed. If those give no real run, others still may. */
+async function realRunOf(rule: Rule, candidate: Candidate, model: Model, searcher: Searcher): Promise<Found | undefined> {
+  const attempt = async (each: Candidate): Promise<Found | undefined> =>
+    confirm(rule, await callsOf(each, searcher.oracle), searcher);
+  const entries = candidate.calls.map((call) => optionOf(call, model).entry);
+  return (await attempt(candidate.narrowedTo(entries))) ?? attempt(candidate);
 }
 
 /** With no calls at all, it tries the rule on empty storage. */

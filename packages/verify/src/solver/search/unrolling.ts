@@ -4,7 +4,7 @@ import { type Entry, enter } from "../execute/entries";
 import type { Liking, RuleGoal, Sighting } from "../execute/journal";
 import { ruleHolds } from "../execute/judge";
 import { Run, type Setting } from "../execute/run";
-import type { Choice, Script } from "../execute/script";
+import type { Choice, Option, Script } from "../execute/script";
 import { freshKeys } from "../induction/induction";
 import { and, atMost, equals, not, or, within } from "../smt/logic";
 import { type Term, variable } from "../smt/term";
@@ -17,10 +17,13 @@ export interface Candidate {
   readonly calls: readonly Choice[];
   readonly sightings: readonly Sighting[];
   readonly preferences: readonly Liking[];
+  readonly run: Run;
+  /** The same question of just these entry points, one for each call. It is a small fraction of the size. */
+  narrowedTo(entries: readonly Entry[]): Candidate;
 }
 
 export class Unrolling {
-  readonly run: Run;
+  private readonly run: Run;
   readonly #keys: readonly Term[];
   readonly #calls: Choice[] = [];
 
@@ -28,7 +31,7 @@ export class Unrolling {
   constructor(
     private readonly rule: Rule,
     private readonly preparers: readonly Entry[],
-    setting: Setting,
+    private readonly setting: Setting,
   ) {
     this.run = new Run(
       { ...setting, claims: [{ rule, isLemma: false }], watched: new Set() },
@@ -38,9 +41,9 @@ export class Unrolling {
   }
 
   /** Adds a call to those that come first. A shorter run has been ruled out, so a state rule still holds after it. */
-  extend(): void {
+  extend(entries = this.preparers): void {
     const { run, rule } = this;
-    this.#calls.push(this.#choose(this.preparers, false));
+    this.#calls.push(this.#choose(entries, false));
     if (rule.kind === "state") run.assume(ruleHolds(rule, this.#keys, run.state, run));
   }
 
@@ -58,6 +61,12 @@ export class Unrolling {
       calls: [...this.#calls, last],
       sightings: [...journal.sightings],
       preferences: [...journal.preferences],
+      run,
+      narrowedTo: (entries: readonly Entry[]): Candidate => {
+        const narrow = new Unrolling(rule, this.preparers, this.setting);
+        for (const entry of entries.slice(0, -1)) narrow.extend([entry]);
+        return narrow.endingIn(entries.slice(-1), isInterleaved);
+      },
     };
     [run.state, journal.sightings.length, journal.preferences.length] = [state, seen, preferred];
     return candidate;
@@ -75,7 +84,7 @@ export class Unrolling {
     );
     run.script = script;
     const play =
-      ({ entry, args }: Choice["options"][number]) =>
+      ({ entry, args }: Option) =>
       (): Term => {
         const { ruleGoals } = run.journal;
         const start = ruleGoals.length;

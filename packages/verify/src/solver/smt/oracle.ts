@@ -17,6 +17,9 @@ export type Answer =
 /** Z3 receives a script on its stack. */
 const MAX_SCRIPT_LENGTH = 2_000_000;
 
+/** No question of a proof asks for values, so a proof takes a bare `unsat`. */
+const UNSAT_WITHOUT_VALUES = /^unsat\n\(error "line \d+ column \d+: model is not available"\)$/;
+
 export class Oracle {
   /** Handlers that are alike ask alike. */
   readonly #outputs = new Map<string, string | Error>();
@@ -53,7 +56,7 @@ export class Oracle {
 
 /** After an `(error …)` Z3 goes on without that command, and may answer about what is left. */
 function answerIn(output: string, wanted: readonly Term[]): Answer {
-  if (output === "unsat") return { kind: "impossible" };
+  if (output === "unsat" || (wanted.length > 0 && UNSAT_WITHOUT_VALUES.test(output))) return { kind: "impossible" };
   if (/^unknown\b|resource limit|canceled/.test(output)) {
     return undecided(`the solver gave up within its limit of ${RESOURCE_LIMIT} steps`);
   }

@@ -29,42 +29,64 @@ const PREAMBLE = `(set-option :rlimit ${RESOURCE_LIMIT})
 (define-sort Has () (Array Int Bool))`;
 
 export function scriptOf({ assertions, preferences = [], wanted = [] }: Question): string {
-  const cone = coneOf([...assertions, ...preferences.map(({ condition }) => condition), ...wanted]);
-  const printer = new Printer();
+  const conditions = preferences.map(({ condition }) => condition);
+  const cone = [...coneOf([...assertions, ...conditions, ...wanted])];
+  const asserted = [...cone.flatMap((node) => node.facts ?? []), ...assertions];
+  const uses = [...cone.flatMap(({ kind, args }) => (kind === "view" ? [] : args)), ...asserted, ...conditions];
+  // The solver repeats a wanted term in its answer.
+  const printer = new Printer(new Set([...repeatedIn(uses.map(unviewed)), ...wanted.map(unviewed)]));
   for (const node of cone) printer.define(node);
-  const facts = [...cone].flatMap((node) => node.facts ?? []);
   return [
     PREAMBLE,
     ...printer.lines,
-    ...[...facts, ...assertions].map((term) => `(assert ${printer.text(term)})`),
+    ...asserted.map((term) => `(assert ${printer.text(term)})`),
     ...preferences.map(({ condition, weight }) => `(assert-soft ${printer.text(condition)} :weight ${weight})`),
     "(check-sat)",
     ...(wanted.length > 0 ? [`(get-value (${wanted.map((term) => printer.text(term)).join(" ")}))`] : []),
   ].join("\n");
 }
 
-/** Each intermediate value is a constant with an equation: as macros, the same terms cost the solver far more. */
+function unviewed(term: Term): Term {
+  return isNode(term) && term.kind === "view" ? unviewed(term.args[0] as Term) : term;
+}
+
+function repeatedIn(terms: readonly Term[]): Term[] {
+  const seen = new Set<Term>();
+  return terms.filter((term) => seen.has(term) || !seen.add(term));
+}
+
+/**
+ * A term that is used twice is a constant with an equation: as a macro it can cost the solver many times more.
+ * Any other is written in place, which halves the solver's work.
+ */
 class Printer {
   readonly lines: string[] = [];
-  readonly #names = new Map<Node, string>();
+  readonly #texts = new Map<Term, string>();
   readonly #functions = new Set<string>();
 
+  constructor(private readonly named: ReadonlySet<Term>) {}
+
   define(node: Node): void {
-    const name = node.kind === "view" ? this.text(node.args[0] as Term) : `t${this.#names.size}`;
-    this.#names.set(node, name);
     if (node.kind === "view") return;
     if (node.kind === "function" && !this.#functions.has(node.name)) {
       this.#functions.add(node.name);
       this.lines.push(`(declare-fun ${node.name} (${node.args.map(sortOf).join(" ")}) ${node.sort})`);
     }
-    this.lines.push(`(declare-const ${name} ${node.sort})`);
-    if (node.kind === "variable") return;
-    const parts = [node.name, ...node.args.map((argument) => this.text(argument))];
-    this.lines.push(`(assert (= ${name} ${parts.length > 1 ? `(${parts.join(" ")})` : node.name}))`);
+    const isNamed = node.kind === "variable" || this.named.has(node);
+    const name = `t${this.#texts.size}`;
+    this.#texts.set(node, isNamed ? name : this.#application(node));
+    if (isNamed) this.lines.push(`(declare-const ${name} ${node.sort})`);
+    if (isNamed && node.kind !== "variable") this.lines.push(`(assert (= ${name} ${this.#application(node)}))`);
   }
 
-  text(term: Term): string {
-    if (isNode(term)) return this.#names.get(term) as string;
+  text(viewed: Term): string {
+    const term = unviewed(viewed);
+    if (isNode(term)) return this.#texts.get(term) as string;
     return typeof term === "bigint" && term < 0n ? `(- ${-term})` : String(term);
+  }
+
+  /** Unlike `join`, a template does not copy the arguments' texts, which nest as deeply as the code is long. */
+  #application({ name, args }: Node): string {
+    return args.length === 0 ? name : `${args.reduce((text: string, each) => `${text} ${this.text(each)}`, `(${name}`)})`;
   }
 }

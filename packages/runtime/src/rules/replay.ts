@@ -8,6 +8,7 @@ import { fromPlain, type PlainValue } from "../interop";
 import { memory } from "../storage/memory";
 import { toJson } from "../values/json";
 import { Float, type Value } from "../values/value";
+import type { Violation } from "./rule-book";
 
 export interface ScriptedCall {
   /** A handler's, a tick's or a `runtime` section's. */
@@ -32,6 +33,10 @@ export interface Breach {
   /** How many of the calls it took. */
   readonly calls: number;
   readonly message: string;
+  /** Whether no other rule broke in the same commit. */
+  readonly isAlone: boolean;
+  /** Whether a test cell would get as far: no other rule broke earlier, and the outside world kept to the script. */
+  readonly isRepeatable: boolean;
 }
 
 /** Only a run that never ends meets it. */
@@ -51,17 +56,18 @@ export async function replay(
   await player.begin(engine);
   let made = 0;
   for (const call of calls) {
-    if (player.breach !== undefined) break;
+    if (player.breach) break;
     made++;
     if (!(await player.play(call))) break;
   }
-  return player.breach === undefined ? undefined : { calls: made, message: player.breach };
+  return player.breach && { ...player.breach, calls: made };
 }
 
 class Player implements TestHooks {
   readonly cell: Rule["cell"];
-  breach: string | undefined;
+  breach: Omit<Breach, "calls"> | undefined;
   now = 0;
+  #isRepeatable = true;
   #engine: Engine | undefined;
   #replies: ScriptedCall["replies"][number][] = [];
   #rounds: ScriptedRound[] = [];
@@ -73,13 +79,10 @@ class Player implements TestHooks {
   async begin(engine: Engine): Promise<void> {
     const { rules } = engine;
     this.#engine = engine;
-    this.breach = await engine.transact(() => rules.violations([this.rule])[0]?.detail);
+    this.#note(await engine.transact(() => rules.violations([this.rule])));
     rules.watchEveryStep = (entry) => {
-      const watch = rules.begin(entry, [this.rule]);
-      return () => {
-        const [violation] = watch.violations();
-        this.breach ??= violation?.detail;
-      };
+      const watch = rules.begin(entry);
+      return () => this.#note([...watch.violations()]);
     };
   }
 
@@ -91,6 +94,7 @@ class Player implements TestHooks {
     try {
       await engine.invoke({ body, arguments: args.map((value) => this.#value(value)), present: () => undefined });
       await engine.hordes.foreman.idle();
+      this.#isRepeatable &&= this.#replies.length + this.#rounds.length === 0;
       return true;
     } catch (error) {
       if (error instanceof SomaError) return false;
@@ -100,10 +104,16 @@ class Player implements TestHooks {
     }
   }
 
-  standIn(target: Handler | Builtin): (() => Value) | undefined {
+  standIn(target: Handler | Builtin): (() => Value | undefined) | undefined {
     if ("cell" in target || target.effects.includes("dispatch")) return undefined;
     if (!target.effects.includes("outside") && !target.effects.includes("random")) return undefined;
-    return () => this.scripted(target.name) ?? BLANKS[target.returns ?? ""] ?? null;
+    return () => {
+      const value = this.scripted(target.name);
+      this.#isRepeatable &&= value !== undefined || target.name === "print";
+      // The host's own draws are fixed, and unlike a blank they are possible ones.
+      if (target.name === "random") return value;
+      return value ?? BLANKS[target.returns ?? ""] ?? null;
+    };
   }
 
   scripted(builtin: string): Value | undefined {
@@ -117,7 +127,15 @@ class Player implements TestHooks {
 
   compared(): void {}
 
+  /** Unlike in a test cell, a commit that breaks another rule is made all the same. */
+  #note(violations: readonly Violation[]): void {
+    const own = violations.find(({ rule }) => rule === this.rule);
+    this.breach ??= own && { message: own.detail, isAlone: violations.length === 1, isRepeatable: this.#isRepeatable };
+    this.#isRepeatable &&= violations.length === 0;
+  }
+
   async #answer(round: ScriptedRound | undefined): Promise<ModelReply> {
+    this.#isRepeatable &&= round !== undefined;
     const { tools = [], reply = "{}", meanwhile } = round ?? {};
     // Outside a task the caller holds the lock, and the other call could never start.
     if (meanwhile && this.#engine?.invocation.isTask) await this.play(meanwhile);

@@ -44,12 +44,13 @@ export class Watch {
     yield* this.#violationsOf(this.rules);
   }
 
-  /** Raises `rule` if committing now would break one. */
+  /** Raises `rule` if committing now would break any, and names each. */
   enforce(): void {
-    const [violation] = this.violations();
-    if (!violation) return;
-    const error = new SomaError("rule", violation.message);
-    error.location = locate(violation.rule.syntax.name.span);
+    const violations = [...this.violations()];
+    const [first] = violations;
+    if (!first) return;
+    const error = new SomaError("rule", violations.map(({ message }) => message).join("; "));
+    error.location = locate(first.rule.syntax.name.span);
     throw error;
   }
 

@@ -29,4 +29,8 @@ export interface Breach {
   /** How many of the calls it took. */
   readonly calls: number;
   readonly message: string;
+  /** Whether no other rule broke in the same commit. */
+  readonly isAlone: boolean;
+  /** Whether a test cell would get as far: no other rule broke earlier, and the outside world kept to the script. */
+  readonly isRepeatable: boolean;
 }

@@ -3,11 +3,12 @@ import type { Rule } from "@soma/lang";
 import type { Finding } from "../findings";
 import { findingAbout, unprovenRule } from "../properties/rules";
 import type { Claim } from "./execute/journal";
+import type { Setting } from "./execute/run";
 import { diagnose } from "./induction/diagnosis";
 import type { Induction } from "./induction/induction";
 import { assumptionsIn } from "./induction/premises";
+import { counterexampleOf } from "./search/counterexample";
 import { confirm, type Found, type Searcher, search } from "./search/search";
-import { counterexampleOf } from "./search/wording";
 import type { Oracle } from "./smt/oracle";
 
 export interface Inquiry {
@@ -25,14 +26,14 @@ export async function ruleFinding(claim: Claim, { induction, oracle, searcher }:
   const base = induction.baseFailures.get(rule);
   if (base !== undefined) {
     const found = searcher && (await confirm(rule, [], searcher));
-    return found ? failedRule(rule, found) : unprovenRule(rule, base);
+    return found ? failedRule(rule, found, induction.setting) : unprovenRule(rule, base);
   }
   const failures = await induction.failuresOf(claim);
   const suspects = [...new Set(failures.map(({ trace }) => trace.entry))];
   // What a private tool does, it does in the transaction of an entry point that is a suspect too.
   const startable = suspects.filter(({ isStartable }) => isStartable);
   const searched = searcher && startable.length > 0 ? await search(rule, startable, searcher) : undefined;
-  if (searched?.found) return failedRule(rule, searched.found);
+  if (searched?.found) return failedRule(rule, searched.found, induction.setting);
   const [failure] = failures;
   if (!failure) return unprovenRule(rule, "its proof assumed a rule that is not proven");
   const { reason, wantsRule } = await diagnose(failure, oracle);
@@ -56,10 +57,13 @@ function provenRule(rule: Rule, assumes: readonly string[]): Finding {
   };
 }
 
-function failedRule(rule: Rule, { calls, message }: Found): Finding {
-  const counterexample = counterexampleOf(rule, calls);
+function failedRule(rule: Rule, found: Found, setting: Setting): Finding {
+  const counterexample = counterexampleOf(rule, found, setting);
   const { length } = counterexample.calls;
   const when =
     length === 0 ? "on empty storage" : `by ${length === 1 ? "one call" : `${length} calls`} from empty storage`;
-  return { ...findingAbout(rule, "failed", `\`${rule.name}\` is broken ${when}: ${message}`), counterexample };
+  return {
+    ...findingAbout(rule, "failed", `\`${rule.name}\` is broken ${when}: ${found.breach.message}`),
+    counterexample,
+  };
 }

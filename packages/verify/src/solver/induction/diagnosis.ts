@@ -3,7 +3,7 @@ import { locate, type Span } from "@soma/lang";
 import type { Gap } from "../execute/journal";
 import { statusOf } from "../execute/machines";
 import { Decoder, neatness, termsOf } from "../search/decoder";
-import { callText, literalOf } from "../search/wording";
+import { callText, literalOf } from "../search/literals";
 import { not } from "../smt/logic";
 import type { Oracle } from "../smt/oracle";
 import { coneOf, isNode, type Node, type Term } from "../smt/term";

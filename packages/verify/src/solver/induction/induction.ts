@@ -50,7 +50,7 @@ export class Induction {
   readonly baseFailures = new Map<Rule, string>();
 
   constructor(
-    private readonly setting: Setting,
+    readonly setting: Setting,
     private readonly traces: readonly Trace[],
     private readonly oracle: Oracle,
   ) {}

@@ -4,14 +4,14 @@ import type { Entry } from "../execute/entries";
 import type { Footprints } from "../execute/footprints";
 import { placesReadBy } from "../execute/havoc";
 import type { Setting } from "../execute/run";
-import type { Replay } from "../replay";
+import type { Breach, Replay } from "../replay";
 import type { Model, Oracle } from "../smt/oracle";
 import type { Place } from "../values/tables";
 import { type FoundCall, optionOf } from "./calls";
 import { callsOf } from "./choosing";
 import { type Candidate, Unrolling } from "./unrolling";
 
-export const MAX_CALLS = 6;
+const MAX_CALLS = 6;
 
 /** When what is not modelled misleads the search this often, a longer run would only be misled again. */
 const MAX_FALSE_ALARMS = 3;
@@ -21,8 +21,7 @@ const ORDINARY_TIME = 1_800_000_000;
 
 export interface Found {
   readonly calls: readonly FoundCall[];
-  /** The runtime's account of the breach. */
-  readonly message: string;
+  readonly breach: Breach;
 }
 
 export interface Searched {
@@ -51,7 +50,10 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
   for (let calls = 1; calls <= MAX_CALLS && falseAlarms < MAX_FALSE_ALARMS; calls++) {
     searcher.onDepth(calls);
     for (const candidate of [unrolling.endingIn(suspects, false), ...interleaved]) {
-      const answer = await oracle.ask({ assertions: [candidate.breaks], wanted: candidate.calls.map(({ which }) => which) });
+      const answer = await oracle.ask({
+        assertions: [candidate.breaks],
+        wanted: candidate.calls.map(({ which }) => which),
+      });
       if (answer.kind === "undecided") return { depth };
       if (answer.kind === "impossible") continue;
       const found = await realRunOf(rule, candidate, answer.model, searcher);
@@ -67,7 +69,12 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
 }
 
 /** Choosing arguments costs far less once the entry points are fixed. If those give no real run, others still may. */
-async function realRunOf(rule: Rule, candidate: Candidate, model: Model, searcher: Searcher): Promise<Found | undefined> {
+async function realRunOf(
+  rule: Rule,
+  candidate: Candidate,
+  model: Model,
+  searcher: Searcher,
+): Promise<Found | undefined> {
   const attempt = async (each: Candidate): Promise<Found | undefined> =>
     confirm(rule, await callsOf(each, searcher.oracle), searcher);
   const entries = candidate.calls.map((call) => optionOf(call, model).entry);
@@ -84,7 +91,7 @@ export async function confirm(
   const timeless = calls.map((call) => ({ ...call, now: ORDINARY_TIME, readsClock: false }));
   for (const run of calls.some(({ readsClock }) => readsClock) ? [timeless, calls] : [timeless]) {
     const breach = await replay(setting.program, rule, run);
-    if (breach) return { calls: run.slice(0, breach.calls), message: breach.message };
+    if (breach) return { calls: run.slice(0, breach.calls), breach };
   }
   return undefined;
 }

@@ -87,6 +87,8 @@ class Printer {
 
   /** Unlike `join`, a template does not copy the arguments' texts, which nest as deeply as the code is long. */
   #application({ name, args }: Node): string {
-    return args.length === 0 ? name : `${args.reduce((text: string, each) => `${text} ${this.text(each)}`, `(${name}`)})`;
+    return args.length === 0
+      ? name
+      : `${args.reduce((text: string, each) => `${text} ${this.text(each)}`, `(${name}`)})`;
   }
 }

@@ -129,7 +129,7 @@ class Player implements TestHooks {
 
   /** Unlike in a test cell, a commit that breaks another rule is made all the same. */
   #note(violations: readonly Violation[]): void {
-    const own = violations.find(({ rule }) => rule === this.rule);
+    const own = violations.find(({ rule, isUndecided }) => rule === this.rule && !isUndecided);
     this.breach ??= own && { message: own.detail, isAlone: violations.length === 1, isRepeatable: this.#isRepeatable };
     this.#isRepeatable &&= violations.length === 0;
   }

@@ -2,9 +2,10 @@
 import { openRuntime } from "@soma/runtime";
 import { describe, expect, test } from "vitest";
 import { programOf } from "../support";
+import { A, B } from "./programs";
 import { app, expectFailed, rulesOf, solve } from "./support";
 
-const [A, B, C] = ["a", "b", "c"].map((name) => `${name}: Map<String, Int>`) as [string, string, string];
+const C = "c: Map<String, Int>";
 const NATURAL = 'prove { r: (a.get("k") ?? 0) >= 0 }';
 
 /** `f` is refused by an invariant, so one of the findings about its writes is no proof. */

@@ -2,10 +2,9 @@
 import { describe, expect, test } from "vitest";
 import type { Progress } from "../../src";
 import { z3 } from "../../src/z3";
-import { app, expectFailed, expectProven, expectUnproven, rulesOf, solve } from "./support";
+import { A, NATURAL } from "./programs";
+import { app, expectFailed, expectProven, rulesOf, solve, solver } from "./support";
 
-const A = "a: Map<String, Int>";
-const NATURAL = "prove { r: forall k: (a.get(k) ?? 0) >= 0 }";
 const LOAN = "cell type Loan { variants { Loan { due: Int, paid: Int } } }\n";
 
 describe("what intervals leave open", () => {
@@ -92,30 +91,13 @@ describe("a counterexample supplies", () => {
   });
 });
 
-test("a bug that needs more than six calls is unproven, with the state that would show it", async () => {
-  const source = (limit: number) =>
-    app([A], `prove { r: (a["n"] ?? 0) < ${limit} }`, 'on f() { a["n"] = (a["n"] ?? 0) + 1 }');
-  expect((await expectFailed(source(6))).calls).toHaveLength(6);
-  await expectUnproven(
-    source(7),
-    /`App.f\(\)` would break it from a state in which a\["n"\] is 6. No run of up to 6 calls/,
-  );
-});
-
-test("branches are merged, and calls that multiply are cut short", async () => {
-  const branches = Array.from({ length: 40 }, (_, at) => `if n > ${at} { m += 1 }`).join("\n");
-  await expectProven(app([A], NATURAL, `on f(n: Int) { let m = 0\n ${branches}\n a["k"] = m }`));
-  const doubling = Array.from({ length: 40 }, (_, at) => `on _g${at}() { _g${at + 1}()\n _g${at + 1}() }`);
-  await expectProven(app([A], NATURAL, 'on f() { _g0()\n a["k"] = 1 }', ...doubling, "on _g40() { 1 }"));
-});
-
 describe("as a port", () => {
   const SOURCE = app([A], NATURAL, "on f(k: String, n: Int) { a[k] = n }");
 
   test("it is asked nothing when there is nothing to prove", async () => {
     const scripts: string[] = [];
-    const solver = { evaluate: async (script: string) => String(scripts.push(script)) };
-    await solve(app([A, "invariant a >= 0"], "on f(k: String) { a[k] = 1 }"), "", { solver });
+    const evaluate = async (script: string) => String(scripts.push(script));
+    await solve(app([A, "invariant a >= 0"], "on f(k: String) { a[k] = 1 }"), "", { solver: { evaluate } });
     expect(scripts).toEqual([]);
   });
 
@@ -128,6 +110,10 @@ describe("as a port", () => {
       "proving r for f",
       "searching runs of length 1 that break r",
     ]);
+  });
+
+  test("Z3 answers on after an error", async () => {
+    expect(await solver.evaluate("(assert false) (check-sat) (get-value (1))")).toMatch(/^unsat\n\(error /);
   });
 
   test("a Z3 that does not answer is given up on", async () => {

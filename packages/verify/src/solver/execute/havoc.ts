@@ -1,7 +1,7 @@
 /** Where storage stops being known: at a task's step boundary, in a loop, and in code that is not followed. */
-import type { Rule, Span } from "@soma/lang";
+import type { Span } from "@soma/lang";
 import { type Term, variable } from "../smt/term";
-import { arbitraryTable, type Place, type Store } from "../values/tables";
+import { arbitraryTable, type Place, placesReadBy, type Store } from "../values/tables";
 import { UNIT } from "../values/value";
 import { commit, demand } from "./commits";
 import type { Footprint } from "./footprints";
@@ -62,10 +62,6 @@ export function repeat(what: string, span: Span, reach: Footprint, iterate: () =
   iterate();
   for (const lemma of lemmas) demand(lemma, run.state, undefined, run);
   run.assume(false);
-}
-
-export function placesReadBy({ slots, machines }: Rule): Place[] {
-  return [...slots, ...machines];
 }
 
 /**

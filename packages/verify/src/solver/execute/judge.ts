@@ -1,7 +1,7 @@
 /** Evaluates a guard, an invariant or a rule apart from the run: the result is the condition on which it holds. */
 import type { Body, Local, Rule } from "@soma/lang";
 import { and } from "../smt/logic";
-import type { Term } from "../smt/term";
+import { type Term, variable } from "../smt/term";
 import { text } from "../values/value";
 import { runBody } from "./calls";
 import type { Proposal } from "./gate";
@@ -37,6 +37,10 @@ export function judge(work: () => Term, { state, proposal, accepts = isTrue }: C
 
 export function judgeBody(body: Body, variables: ReadonlyMap<Local, Term>, state: State, run: Run): Term {
   return judge(() => runBody(body, variables, run), { state }, run);
+}
+
+export function freshKeys({ body }: Rule): Term[] {
+  return body.parameters.map(() => variable("Int"));
 }
 
 /** The rule at one key for each of its variables. */

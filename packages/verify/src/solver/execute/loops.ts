@@ -1,4 +1,4 @@
-/** `for` and `while`. A short loop is unrolled; any other is followed for one arbitrary iteration. */
+/** `for` and `while`. A short loop is unrolled while the fuel lasts; any other is followed for one arbitrary iteration. */
 import type { Local } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { and, atMost, less, not, within } from "../smt/logic";
@@ -52,18 +52,19 @@ function loop(node: syntax.For | syntax.While, known: bigint | undefined, begin:
   const iterate = (round: Term, isLast: boolean): void => {
     run.leave(breaks, not(begin(round)));
     const continues: Arrival[] = [];
-    if (!isLast) run.within({ loop: { breaks, continues } }, () => executeBlock(node.body, run));
+    if (isLast) run.assume(false);
+    run.within({ loop: { breaks, continues } }, () => executeBlock(node.body, run));
     run.gather(continues);
   };
   const bounded = node.bound !== undefined && node.bound <= MAX_BOUNDED_ROUNDS ? node.bound : undefined;
-  const rounds = run.hasFuel ? (known ?? bounded ?? (run.script && SEARCHED_ROUNDS)) : undefined;
-  if (rounds === undefined) {
-    const footprint = run.setting.footprints.ofNodes(node.kind === "for" ? [node.body] : [node.condition, node.body]);
-    repeat("a loop of unknown length", node.span, footprint, () => iterate(variable("Int"), false), run);
+  const rounds = known ?? bounded ?? (run.script && SEARCHED_ROUNDS);
+  for (let round = 0n; !run.isDead; round++) {
+    if (rounds === undefined || !run.hasFuel) {
+      const footprint = run.setting.footprints.ofNodes(node.kind === "for" ? [node.body] : [node.condition, node.body]);
+      const what = rounds === undefined ? "a loop of unknown length" : "a loop in code this large";
+      repeat(what, node.span, footprint, () => iterate(variable("Int"), false), run);
+    } else iterate(round, round === rounds);
   }
-  for (let round = 0n; rounds !== undefined && round <= rounds && !run.isDead; round++)
-    iterate(round, round === rounds);
-  run.assume(false);
   run.gather(breaks);
 }
 

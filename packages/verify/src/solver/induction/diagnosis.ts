@@ -59,8 +59,7 @@ export async function diagnose(attempt: Attempt, oracle: Oracle): Promise<Diagno
     .filter(({ shown }) => model.get(shown) === true)
     .map(({ terms, say }) => say(terms.map((term) => literalOf(decoder.value(term)))));
   const state = [...new Set(facts)].slice(0, MAX_OBSERVATIONS).join(", ");
-  const boundary =
-    "boundary" in goal && goal.boundary && `in the step that ends at ${placeText(goal.boundary as Span)}`;
+  const boundary = "boundary" in goal && goal.boundary && `in the step that ends at ${placeText(goal.boundary)}`;
   const asides = [trace.entry.occasion, boundary].filter(Boolean).join(", ");
   const from = state === "" ? "" : ` from a state in which ${state}`;
   return { reason: `\`${call}\`${asides && `, ${asides},`} would break it${from}`, wantsRule: true };

@@ -4,14 +4,14 @@
  */
 import type { Rule } from "@soma/lang";
 import { argumentsFor, type Entry, enter } from "../execute/entries";
-import { beginStep, placesReadBy } from "../execute/havoc";
-import type { CheckGoal, Claim, Goal, RuleGoal } from "../execute/journal";
-import { ruleHolds } from "../execute/judge";
+import { beginStep } from "../execute/havoc";
+import type { CheckGoal, Claim, RuleGoal } from "../execute/journal";
+import { freshKeys, ruleHolds } from "../execute/judge";
 import { Run, type Setting } from "../execute/run";
 import { and, not } from "../smt/logic";
 import type { Answer, Oracle } from "../smt/oracle";
-import { coneOf, type Term, variable } from "../smt/term";
-import { emptyStore } from "../values/tables";
+import { coneOf, type Term } from "../smt/term";
+import { emptyStore, placesReadBy } from "../values/tables";
 import { gapsIn, gapText } from "./diagnosis";
 import { type Premises, premisesOf } from "./premises";
 
@@ -24,7 +24,7 @@ export interface Trace {
 
 export interface Attempt {
   readonly trace: Trace;
-  readonly goal: Goal;
+  readonly goal: RuleGoal | CheckGoal;
   /** That the goal is reached and fails; and of that, the part which says that it fails. */
   readonly denial: Term;
   readonly breach: Term;
@@ -134,7 +134,7 @@ export class Induction {
 
   async #attempt(
     trace: Trace,
-    goal: Goal,
+    goal: Attempt["goal"],
     breach: Term,
     keys: readonly Term[],
     stands: (claim: Claim) => boolean,
@@ -144,8 +144,4 @@ export class Induction {
     const answer = await this.oracle.ask({ assertions: [denial, ...premises.facts] });
     return { trace, goal, denial, breach, keys, premises, answer };
   }
-}
-
-export function freshKeys({ body }: Rule): Term[] {
-  return body.parameters.map(() => variable("Int"));
 }

@@ -5,13 +5,12 @@
 import { allStatesOf, type Invariant, oneLineTextOf, type Rule, type Slot } from "@soma/lang";
 import { isFactAboutStorage } from "../../invariants/storage-facts";
 import { invariantHolds, invariantsOn, keyIn } from "../execute/gate";
-import { placesReadBy } from "../execute/havoc";
 import type { Claim, Goal, Origin } from "../execute/journal";
 import { ruleHolds } from "../execute/judge";
 import type { Run } from "../execute/run";
 import { equals, implies, or, select } from "../smt/logic";
 import { coneOf, isOperator, sortOf, type Term } from "../smt/term";
-import { entryAt, isPresent, isSlot, type Place, tableIn } from "../values/tables";
+import { entryAt, isPresent, isSlot, type Place, placesReadBy, tableIn } from "../values/tables";
 import { Aggregates } from "./aggregates";
 
 export interface Premises {

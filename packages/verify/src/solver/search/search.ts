@@ -2,11 +2,10 @@
 import type { Rule } from "@soma/lang";
 import type { Entry } from "../execute/entries";
 import type { Footprints } from "../execute/footprints";
-import { placesReadBy } from "../execute/havoc";
 import type { Setting } from "../execute/run";
 import type { Breach, Replay } from "../replay";
 import type { Model, Oracle } from "../smt/oracle";
-import type { Place } from "../values/tables";
+import { type Place, placesReadBy } from "../values/tables";
 import { type FoundCall, optionOf } from "./calls";
 import { callsOf } from "./choosing";
 import { type Candidate, Unrolling } from "./unrolling";

@@ -2,10 +2,9 @@
 import { type Rule, typeText } from "@soma/lang";
 import { type Entry, enter } from "../execute/entries";
 import type { Liking, RuleGoal, Sighting } from "../execute/journal";
-import { ruleHolds } from "../execute/judge";
+import { freshKeys, ruleHolds } from "../execute/judge";
 import { Run, type Setting } from "../execute/run";
 import type { Choice, Option, Script } from "../execute/script";
-import { freshKeys } from "../induction/induction";
 import { and, atMost, equals, not, or, within } from "../smt/logic";
 import { type Term, variable } from "../smt/term";
 import { emptyStore } from "../values/tables";

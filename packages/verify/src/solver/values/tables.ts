@@ -2,7 +2,7 @@
  * Storage, as terms. Each slot and each machine is a table: arrays by key or position, beside a count and a sum that
  * every write adjusts by its difference from the current entry. That alone is enough to prove conservation.
  */
-import type { Machine, Program, Slot } from "@soma/lang";
+import type { Machine, Program, Rule, Slot } from "@soma/lang";
 import { programCells } from "../../code/entry-points";
 import { filled, ite, minus, plus, select, store, within } from "../smt/logic";
 import { type Term, variable } from "../smt/term";
@@ -38,6 +38,10 @@ export function holdsInts(place: Place): boolean {
 
 function holdsTexts(place: Place): boolean {
   return !isSlot(place) || place.valueType?.name === "String";
+}
+
+export function placesReadBy({ slots, machines }: Rule): Place[] {
+  return [...slots, ...machines];
 }
 
 export function emptyStore(program: Program): Store {

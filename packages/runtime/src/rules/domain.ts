@@ -12,7 +12,7 @@ import type { Snapshot } from "./snapshot";
 export const MAX_CASES = 4_000_000;
 
 /** How many Strings are remembered so as not to give them twice. It is more than several variables can range over. */
-const REMEMBERED = 10_000;
+const REMEMBERED = Math.sqrt(MAX_CASES) + 1;
 
 const UNUSED = "unused-";
 

@@ -29,8 +29,8 @@ export class SqliteStorage implements Storage {
   #driver: Driver | undefined;
   #turnstile: Turnstile | undefined;
   #files: OpenFiles | undefined;
-  /** Every write is made in a savepoint. */
-  #mayHaveWritten = false;
+  /** How many rows this connection had changed at its last commit. */
+  #changes: number | undefined;
 
   constructor(
     private readonly directory: string,
@@ -47,13 +47,14 @@ export class SqliteStorage implements Storage {
     this.opened ??= await connect(databaseFile(this.directory), this.patience);
     this.#turnstile ??= new Turnstile(this.#driver, turnLockFile(this.directory));
     this.#files?.assertInPlace();
-    this.#mayHaveWritten = false;
     await this.#turnstile.pass(() => this.#connection.run("BEGIN IMMEDIATE"), this.patience);
   }
 
   commit(): void {
     this.#files ??= new OpenFiles(databaseFile(this.directory));
-    if (this.#mayHaveWritten) this.#files.assertInPlace();
+    const changes = this.#connection.value<number>("SELECT total_changes()");
+    if (changes !== this.#changes) this.#files.assertInPlace();
+    this.#changes = changes;
     this.#connection.run("COMMIT");
   }
 
@@ -62,7 +63,6 @@ export class SqliteStorage implements Storage {
   }
 
   savepoint(level: number): void {
-    this.#mayHaveWritten = true;
     this.#connection.run(`SAVEPOINT level${level}`);
   }
 
@@ -120,6 +120,7 @@ export class SqliteStorage implements Storage {
     this.opened = undefined;
     this.#turnstile = undefined;
     this.#files = undefined;
+    this.#changes = undefined;
   }
 
   get #connection(): Connection {

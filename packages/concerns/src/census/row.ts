@@ -6,7 +6,7 @@ import type { SetFile } from "../sets/file";
 import { sha256 } from "../text";
 
 export const LEDGER_FILE = "concern-ledger.jsonl";
-export const ROW_SCHEMA = "soma.concern-ledger.v1";
+const ROW_SCHEMA = "soma.concern-ledger.v1";
 
 export interface LedgerFire {
   readonly sha: string;

@@ -65,7 +65,7 @@ export async function refusingLedgerErrors<T>(work: () => Promise<T>): Promise<T
   }
 }
 
-export interface Evidence {
+interface Evidence {
   readonly objects: Objects;
   readonly inputs: Inputs;
   readonly index: FireIndex;

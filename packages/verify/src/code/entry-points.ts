@@ -13,6 +13,10 @@ export interface Routine {
   readonly isTask: boolean;
 }
 
+export function isPublic({ name }: Pick<Routine, "name">): boolean {
+  return !name.startsWith("_");
+}
+
 export function programCells({ cells }: Program): Cell[] {
   return [...cells.values()].filter(({ kind }) => kind !== "test");
 }
@@ -51,5 +55,5 @@ export function entryPointsOf(program: Program): Routine[] {
   }
   return programCells(program)
     .flatMap(routinesOf)
-    .filter(({ handler }) => !handler?.name.startsWith("_") || dispatched.has(handler));
+    .filter(({ handler }) => !handler || isPublic(handler) || dispatched.has(handler));
 }

@@ -8,7 +8,7 @@ import {
   type Program,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
-import { append } from "../collections";
+import { groupBy } from "../collections";
 import type { Change } from "./change";
 import { clausesOf } from "./clauses";
 import type { Entry } from "./entries";
@@ -35,8 +35,7 @@ export function* assertionChanges(
   before: ReadonlyMap<Entry, (host: Entry) => boolean>,
   after: readonly Entry[],
 ): Iterable<Change> {
-  const unclaimed = new Map<Form, Assertion[]>();
-  for (const assertion of after.flatMap(assertionsOf)) append(unclaimed, assertion.form, assertion);
+  const unclaimed = groupBy(after.flatMap(assertionsOf), ({ form }) => form);
   const claim = (old: Assertion, candidates: Assertion[] = [], mayMove = true): boolean => {
     const isInPlace = ({ entry }: Assertion): boolean =>
       (mayMove || entry.path === old.entry.path) && before.get(old.entry)?.(entry) === true;

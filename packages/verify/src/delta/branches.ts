@@ -1,12 +1,14 @@
 /** Under which conditions the parts of some code run. */
-import { type CodeNode, childrenOf, walk } from "@soma/lang";
+
+import { type CodeNode, childrenOf } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { contains } from "../code/contains";
 import type { Form, Forms } from "./form";
 import { shapeOf } from "./labels";
 import type { Reading } from "./reading";
 
 /** A child, and what it adds to the conditions of its parent. */
-export type Branch = readonly [child: CodeNode | undefined, condition?: Form | undefined];
+type Branch = readonly [child: CodeNode | undefined, condition?: Form | undefined];
 
 export function branchesOf(node: CodeNode, reading: Reading, forms: Forms): Branch[] {
   const within = (label: string, ...parts: (CodeNode | undefined)[]): Form =>
@@ -40,7 +42,7 @@ function neededBy(operator: syntax.BinaryOperator, left: Form, forms: Forms): Fo
   return operator === "??" ? forms.make("is absent", [left]) : undefined;
 }
 
-export interface Exit {
+interface Exit {
   readonly kind: "return" | "break" | "continue";
   readonly conditions: readonly Form[];
 }
@@ -72,13 +74,4 @@ export function isLoop({ kind }: CodeNode): boolean {
 
 export function mayReturn(statement: syntax.Statement): boolean {
   return contains(statement, ({ kind }) => kind === "return");
-}
-
-export function contains(root: CodeNode, isWanted: (node: CodeNode) => boolean): boolean {
-  let found = false;
-  walk(root, (node) => {
-    found ||= isWanted(node);
-    return !found;
-  });
-  return found;
 }

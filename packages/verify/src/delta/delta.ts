@@ -1,5 +1,7 @@
 /** The structural delta of a changeset: what it changes in meaning, for every program that it touches. */
+
 import { locate, type Machine, type Span } from "@soma/lang";
+import { remembered } from "../collections";
 import type { Change, ChangeKind } from "./change";
 import { EntryReader } from "./entries";
 import { Forms } from "./form";
@@ -35,7 +37,7 @@ export interface Delta {
   readonly machines: readonly ChangedMachine[];
 }
 
-export interface ChangedMachine {
+interface ChangedMachine {
   readonly machine: Machine;
   readonly added: { readonly states: string[]; readonly edges: (readonly [from: string, to: string])[] };
 }
@@ -108,8 +110,7 @@ function addToPicture(
   { machine, state, edge }: NonNullable<Change["picture"]>,
 ): void {
   const key = `${machine.syntax.span.file.path} ${machine.cell.name}`;
-  const drawn = machines.get(key) ?? { machine, added: { states: [], edges: [] } };
-  machines.set(key, drawn);
+  const drawn = remembered(machines, key, () => ({ machine, added: { states: [], edges: [] } }));
   if (state !== undefined) drawn.added.states.push(state);
   if (edge) drawn.added.edges.push(edge);
 }

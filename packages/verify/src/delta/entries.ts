@@ -17,11 +17,16 @@ export class Entry implements Start {
   #version: Version | undefined;
 
   constructor(
-    { path, sources, files, mainOf, home, key }: Start,
+    start: Start,
     private readonly texts: Files,
     private readonly forms: Forms,
   ) {
-    [this.path, this.sources, this.files, this.mainOf, this.home, this.key] = [path, sources, files, mainOf, home, key];
+    this.path = start.path;
+    this.sources = start.sources;
+    this.files = start.files;
+    this.mainOf = start.mainOf;
+    this.home = start.home;
+    this.key = start.key;
   }
 
   get isMain(): boolean {
@@ -44,14 +49,14 @@ export class Entry implements Start {
   }
 }
 
-interface Reading {
+interface Snapshot {
   readonly root: Folder;
   readonly layout: Layout;
 }
 
 /** Reads one version after another, and keeps only the last, from which the next takes all that has not changed. */
 export class EntryReader {
-  #last: Promise<Reading | undefined> = Promise.resolve(undefined);
+  #last: Promise<Snapshot | undefined> = Promise.resolve(undefined);
 
   /** Whatever a command would start from: a file that nothing imports, a folder's entry, or a file with tests. */
   async entriesIn(tree: Tree, forms: Forms): Promise<Entry[]> {
@@ -65,7 +70,7 @@ export class EntryReader {
   }
 }
 
-async function read(tree: Tree, earlier: Reading | undefined): Promise<Reading> {
+async function read(tree: Tree, earlier: Snapshot | undefined): Promise<Snapshot> {
   const root = await readFolder(tree, "", earlier?.root);
   return { root, layout: root.outline === earlier?.root.outline ? earlier.layout : layoutOf(root) };
 }

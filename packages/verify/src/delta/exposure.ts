@@ -1,9 +1,9 @@
 /** Handlers that someone can now call who could not before. */
 import { calledHandler, type Handler, httpSurfaceOf, type Program, qualifiedName } from "@soma/lang";
+import { isPublic } from "../code/entry-points";
 import type { Change } from "./change";
 import type { Form } from "./form";
 import type { Pair, Side } from "./pair";
-import { isPublic } from "./routines";
 
 /** A new public handler is ordinary growth, unless it is a private one under another name. */
 export function* exposureChanges({ before, after }: Pair): Iterable<Change> {

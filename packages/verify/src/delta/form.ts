@@ -2,6 +2,7 @@
  * Code reduced to its meaning, with no layout and no names of variables. Equal forms are one object, so comparing
  * two is instant however much they share. Both versions of a program take their forms from one table.
  */
+import { remembered } from "../collections";
 
 export interface Form {
   readonly id: number;
@@ -16,9 +17,7 @@ export class Forms {
 
   make(label: string, parts: readonly Form[] = [], number?: bigint | number): Form {
     const key = `${parts.map(({ id }) => id)} ${label}`;
-    const form = this.#known.get(key) ?? { id: this.#known.size, label, parts, number };
-    this.#known.set(key, form);
-    return form;
+    return remembered(this.#known, key, () => ({ id: this.#known.size, label, parts, number }));
   }
 
   parameter(position: number): Form {

@@ -3,15 +3,15 @@
  * is, or if a handler now gives it other values. Renaming such a variable, or adding a handler, is neither.
  */
 import { type Edge, outermostBody } from "@soma/lang";
+import { isTransition } from "../code/builtin-calls";
 import { append } from "../collections";
-import { isTransition } from "../handlers/finding";
 import type { Change } from "./change";
+import { checksOf, type Move } from "./checks";
 import { type Clause, clausesOf, describeLoss, type Loss, lossesBetween } from "./clauses";
 import type { Form } from "./form";
 import { stepsOf } from "./machines";
 import type { Pair, Side } from "./pair";
 import { successorsOfRoutines } from "./routines";
-import { checksOf, type Move } from "./survey";
 import type { Version } from "./version";
 
 /** The transitions of one handler, in the old version and in the new. */

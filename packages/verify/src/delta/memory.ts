@@ -1,9 +1,9 @@
 /** Changes of what a cell stores, and of the invariants on it. */
 import { type Cell, type Program, qualifiedName, type Slot, typeText, type VariantDefinition, walk } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { contains } from "../code/contains";
 import { append } from "../collections";
 import { conjunctsOf } from "../invariants/conjuncts";
-import { contains } from "./branches";
 import type { Change } from "./change";
 import { type Clause, describeLoss, type Loss, lossesBetween } from "./clauses";
 import type { Pair, Side } from "./pair";

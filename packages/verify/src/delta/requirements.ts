@@ -6,12 +6,12 @@ import { oneLineTextOf, type Span } from "@soma/lang";
 import type { Routine } from "../code/entry-points";
 import { remembered } from "../collections";
 import type { Change } from "./change";
+import { checksOf, type Requirement } from "./checks";
 import { describeLoss, lossesBetween } from "./clauses";
 import type { Form } from "./form";
 import { allImply } from "./implies";
 import type { Pair } from "./pair";
 import { type Successor, successorsOfRoutines } from "./routines";
-import { checksOf, type Requirement } from "./survey";
 import type { Version } from "./version";
 
 interface Lapse {

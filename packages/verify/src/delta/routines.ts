@@ -1,6 +1,6 @@
 /** Which handler or tick of a cell's next version each has become. */
-import type { Body, Handler } from "@soma/lang";
-import { type Routine, routinesOf } from "../code/entry-points";
+import type { Body } from "@soma/lang";
+import { isPublic, type Routine, routinesOf } from "../code/entry-points";
 import { groupBy } from "../collections";
 import type { Form } from "./form";
 import type { Side } from "./pair";
@@ -8,10 +8,6 @@ import type { Side } from "./pair";
 export interface Successor extends Routine {
   /** Each as the parameter of the old routine that it is. */
   readonly parameters: readonly Form[];
-}
-
-export function isPublic({ name }: Pick<Handler, "name">): boolean {
-  return !name.startsWith("_");
 }
 
 /**

@@ -22,7 +22,6 @@ interface TreeEntry {
   readonly id?: string;
 }
 
-/** The root folder is the snapshot. */
 export class Folder {
   constructor(
     readonly listing: ReadonlyMap<string, TreeEntry>,

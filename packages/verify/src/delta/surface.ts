@@ -1,9 +1,9 @@
 /** Changes of what callers and models are offered: signatures, tools, their capabilities and cost bounds. */
 import { type Cell, type Handler, qualifiedName, sectionsOf, textOf, typeText } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isPublic } from "../code/entry-points";
 import type { Change } from "./change";
 import type { Pair } from "./pair";
-import { isPublic } from "./routines";
 
 export function* surfaceChanges({ before, after }: Pair): Iterable<Change> {
   for (const was of [...before.cell.handlers.values()].filter(isPublic)) {

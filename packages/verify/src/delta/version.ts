@@ -1,6 +1,8 @@
 /** One version of a program, with the forms of its code. */
+
 import { type Body, type Program, withLambdas } from "@soma/lang";
-import { contains, isLoop, mayReturn, valueIn } from "./branches";
+import { contains } from "../code/contains";
+import { isLoop, mayReturn, valueIn } from "./branches";
 import type { Form, Forms } from "./form";
 import { type Givens, handlerCallAt, Reading, type Surroundings } from "./reading";
 

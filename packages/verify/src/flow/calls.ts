@@ -1,6 +1,8 @@
 /** Follows a call. Builtins on numbers are computed; of anything else only the type of its result may be known. */
+
 import { type Builtin, type CallSite, machineFor } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isFunctionOfArguments } from "../code/builtin-calls";
 import {
   ANY_LIST,
   ANY_MAP,
@@ -63,9 +65,7 @@ function evaluateBuiltin(builtin: Builtin, site: CallSite, args: readonly Term[]
   const membership = first && second && name === "contains" ? asEqualities(first, second, run) : undefined;
   if (membership) return membership;
   const bounds = RESULTS.get(name) ?? ofType(builtin.returns, world.program);
-  // Buffers change in place, and `xs = list(xs, x)` is not the `list(xs, x)` of any other place.
-  const isRepeatable = builtin.effects.length === 0 && builtin.native !== "only" && name !== "list";
-  return isRepeatable ? apply(name, args, run, bounds) : unmodelled(run, bounds);
+  return isFunctionOfArguments(builtin) ? apply(name, args, run, bounds) : unmodelled(run, bounds);
 }
 
 function evaluateStatus(status: Term, id: Term, run: Run): Term {

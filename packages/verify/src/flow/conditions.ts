@@ -1,6 +1,8 @@
 /** Judges a guard or a part of an invariant by what is known where it is checked. */
-import { walk } from "@soma/lang";
+
+import type { CodeNode } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { containsOutsideLambdas } from "../code/contains";
 import { isEmpty, isWithin, LIST, mayBe, ONLY_TRUE, TRUE } from "../intervals/estimate";
 import { evaluate } from "./expressions";
 import { newRun, type Proposal, type Run } from "./run";
@@ -8,7 +10,7 @@ import { isStale } from "./stores";
 import type { Term } from "./terms";
 
 /** `holds`: it is true, and does not raise. `stale`: it would, but by a value from an earlier step of a task. */
-export type Judgement = "holds" | "fails" | "stale" | "unknown";
+type Judgement = "holds" | "fails" | "stale" | "unknown";
 
 const STATEMENTS: ReadonlySet<string> = new Set([
   "assign",
@@ -41,10 +43,7 @@ export function judge(condition: syntax.Expression, outer: Run, proposal?: Propo
 
 /** Absent unless the condition is made of expressions alone: a statement could end it early, or raise. */
 export function evaluateCheck(condition: syntax.Expression, run: Run): Term | undefined {
-  let isPlain = true;
-  walk(condition, (node) => {
-    isPlain &&= !STATEMENTS.has(node.kind) && !(node.kind === "call" && node.name.text === "fail");
-    return node.kind !== "lambda";
-  });
-  return isPlain ? evaluate(condition, run) : undefined;
+  const mayInterrupt = (node: CodeNode): boolean =>
+    STATEMENTS.has(node.kind) || (node.kind === "call" && node.name.text === "fail");
+  return containsOutsideLambdas(condition, mayInterrupt) ? undefined : evaluate(condition, run);
 }

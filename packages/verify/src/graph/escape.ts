@@ -10,7 +10,7 @@ import { statesOnCycles } from "./cycles";
 import { type StateTest, shortestStepsTo, type Trail, trailsFrom } from "./search";
 import { hasExit, type StateGraph } from "./state-graph";
 
-export interface Escape {
+interface Escape {
   readonly trail: Trail;
   /** The step from the end of `trail` back to an earlier state of it. */
   readonly loop: Trail | undefined;

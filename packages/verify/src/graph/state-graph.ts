@@ -36,7 +36,7 @@ export interface Step {
   readonly order: number;
 }
 
-export interface Wildcard extends Step {
+interface Wildcard extends Step {
   /** The states after `except`, and the target: staying there is a stutter, not a step. */
   readonly skips: ReadonlySet<State>;
 }

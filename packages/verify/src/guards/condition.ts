@@ -2,7 +2,7 @@
 import type { Term } from "./terms";
 
 /** A condition's truth, or nothing where it raises. */
-export type Truth = boolean | undefined;
+type Truth = boolean | undefined;
 
 /** `atom` gives the value of a comparison, or of anything else that stands as a condition. */
 export function truthOf(term: Term, atom: (term: Term) => unknown): Truth {

@@ -2,7 +2,9 @@
  * Whether a guard can ever hold, judged by itself: for any values of the variables and stored data that it
  * reads, whatever the handlers in fact pass. Each firm answer has a proof of its own, and the rest is `unknown`.
  */
+
 import { type Edge, type Machine, type Program, textOf } from "@soma/lang";
+import { remembered } from "../collections";
 import { isContradictory } from "./contradiction";
 import { hasFloat, lowerGuard, readsSource } from "./lower";
 import { hasWitness } from "./witness";
@@ -15,9 +17,8 @@ export function givenVariables({ calls }: Program): Map<Machine, Set<string>> {
   const given = new Map<Machine, Set<string>>();
   for (const { transition } of calls.values()) {
     if (!transition) continue;
-    const names = given.get(transition.machine) ?? new Set<string>();
+    const names = remembered(given, transition.machine, () => new Set());
     for (const name of transition.guardInputs.keys()) names.add(name);
-    given.set(transition.machine, names);
   }
   return given;
 }
@@ -44,12 +45,9 @@ export class Guards {
     const text = textOf(guard.span);
     // Within one machine, the same text means the same thing unless it reads the edge's ends.
     const key = /_from|_to/.test(text) ? `${text}\n${this.dependsOnSource(edge) ? from : ""}\n${edge.to}` : text;
-    let outlook = this.#outlooks.get(key);
-    if (!outlook) {
+    return remembered(this.#outlooks, key, () => {
       const term = lowerGuard(guard, { program: this.#program, given: this.#given, from, to: edge.to });
-      outlook = hasWitness(term, hasFloat(guard)) ? "open" : isContradictory(term) ? "closed" : "unknown";
-      this.#outlooks.set(key, outlook);
-    }
-    return outlook;
+      return hasWitness(term, hasFloat(guard)) ? "open" : isContradictory(term) ? "closed" : "unknown";
+    });
   }
 }

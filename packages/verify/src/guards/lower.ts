@@ -1,10 +1,12 @@
 /** Turns a guard's syntax into a term. What the searches do not understand becomes opaque. */
-import { type Binding, type Program, type SlotAccess, textOf, walk } from "@soma/lang";
+
+import { type Binding, type Program, type SlotAccess, textOf } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { contains } from "../code/contains";
 import { isEntangled } from "../invariants/conjuncts";
 import { type Calculation, calculate, type Identity, type Operation, type Scalar, type Term } from "./terms";
 
-export interface GuardContext {
+interface GuardContext {
   readonly program: Program;
   /** The variables that some caller of `transition` gives to the machine's guards. */
   readonly given: ReadonlySet<string>;
@@ -34,15 +36,6 @@ export function readsSource(guard: syntax.Expression): boolean {
 
 export function hasFloat(guard: syntax.Expression): boolean {
   return contains(guard, ({ kind }) => kind === "float");
-}
-
-function contains(root: syntax.Expression, test: Parameters<typeof walk>[1]): boolean {
-  let found = false;
-  walk(root, (node) => {
-    found ||= test(node) === true;
-    return !found;
-  });
-  return found;
 }
 
 function lower(node: syntax.Expression, context: GuardContext): Term {

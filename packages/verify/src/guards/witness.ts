@@ -3,7 +3,9 @@
  * values as the guard reads them, from the constants that it mentions and their neighbours.
  * An attempt that meets anything not modelled exactly is dropped, so a success is a real one.
  */
+
 import type { Slot } from "@soma/lang";
+import { remembered } from "../collections";
 import { anyChoices, type Choose } from "./choices";
 import { truthOf } from "./condition";
 import { calculate, compare, constantsIn, isNumeric, isVariant, type Scalar, stringsAround, type Term } from "./terms";
@@ -108,9 +110,7 @@ class World {
   }
 
   #contentOf(slot: Slot): Container {
-    const content = this.#slots.get(slot) ?? new Container(slot.valueType?.name);
-    this.#slots.set(slot, content);
-    return content;
+    return remembered(this.#slots, slot, () => new Container(slot.valueType?.name));
   }
 
   #entry([container, key]: readonly (Value | undefined)[]): Value | undefined {

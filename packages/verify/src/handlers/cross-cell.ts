@@ -7,7 +7,7 @@ import type { Routine } from "../code/entry-points";
 import { append } from "../collections";
 import type { Finding } from "../findings";
 import type { ProgramWorld } from "../flow/world";
-import { listed } from "../properties/outcome";
+import { listed } from "../listed";
 import { findingIn } from "./finding";
 
 export function crossCellNotes(world: ProgramWorld): Finding[] {

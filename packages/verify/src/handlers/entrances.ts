@@ -1,5 +1,7 @@
 /** The edges that a call of `transition` may take. A run tries only the first edge between two states. */
+
 import type { Edge, Machine, TransitionSite } from "@soma/lang";
+import { remembered } from "../collections";
 
 /** The edges into one state that are first for some source. */
 interface WaysIn {
@@ -13,8 +15,7 @@ export class Entrances {
   readonly #machines = new Map<Machine, ReadonlyMap<string, WaysIn>>();
 
   takenBy({ machine, from, to }: TransitionSite): readonly Edge[] {
-    const byTarget = this.#machines.get(machine) ?? waysIn(machine);
-    this.#machines.set(machine, byTarget);
+    const byTarget = remembered(this.#machines, machine, waysIn);
     const choose = (ways: WaysIn | undefined): readonly Edge[] => {
       if (!ways || from === undefined) return ways?.edges ?? [];
       const first =
@@ -28,8 +29,7 @@ export class Entrances {
 function waysIn({ edges }: Machine): Map<string, WaysIn> {
   const byTarget = new Map<string, WaysIn>();
   for (const edge of edges) {
-    const ways: WaysIn = byTarget.get(edge.to) ?? { edges: [], plain: new Map(), unserved: undefined };
-    byTarget.set(edge.to, ways);
+    const ways = remembered(byTarget, edge.to, () => ({ edges: [], plain: new Map(), unserved: undefined }));
     const { plain, unserved } = ways;
     const isUnserved = (source: string): boolean => !plain.has(source) && (unserved?.has(source) ?? true);
     if (edge.from !== undefined) {

@@ -1,18 +1,10 @@
 /** Findings about code, which are filed under the handler or timer in which it is written. */
-import {
-  type Body,
-  type CallSite,
-  locate,
-  outermostBody,
-  type Span,
-  type TransitionSite,
-  withLambdas,
-} from "@soma/lang";
+
+import { type Body, locate, outermostBody, type Span, withLambdas } from "@soma/lang";
+import { isTransition, type Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import type { Finding, Property, Verdict } from "../findings";
 import type { World } from "../flow/run";
-
-export type Transition = CallSite & { readonly transition: TransitionSite };
 
 export function findingIn(
   routine: Routine,
@@ -27,10 +19,6 @@ export function findingIn(
 /** Absent for the code of a test cell, a guard or an invariant. */
 export function routineAround(body: Body, world: World): Routine | undefined {
   return world.routineOf(outermostBody(body));
-}
-
-export function isTransition(site: CallSite): site is Transition {
-  return site.transition !== undefined;
 }
 
 /** Those written in it, in its lambdas too. */

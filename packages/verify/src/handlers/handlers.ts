@@ -12,7 +12,7 @@ import { survey } from "./survey";
 import { terminationFindings } from "./termination";
 import { thinkIsolationFindings } from "./think-isolation";
 
-export interface HandlerProofs {
+interface HandlerProofs {
   readonly findings: readonly Finding[];
   /** The writes and guards, each with the interval prover's verdict. */
   readonly obligations: readonly Obligation[];

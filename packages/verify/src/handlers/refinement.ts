@@ -1,11 +1,14 @@
 /** The code and the machine agree: each `transition` has an edge to take, and each edge a `transition`. */
+
 import { type Edge, type Machine, oneLineTextOf } from "@soma/lang";
+import type { Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";
 import type { ProgramWorld } from "../flow/world";
-import { findingOf, listed } from "../properties/outcome";
+import { listed } from "../listed";
+import { findingOf } from "../properties/outcome";
 import { type Entrances, edgeText } from "./entrances";
-import { findingIn, type Transition, transitionsIn } from "./finding";
+import { findingIn, transitionsIn } from "./finding";
 
 export function refinementFindings({ program, routines }: ProgramWorld, entrances: Entrances): Finding[] {
   const taken = new Set<Edge>();

@@ -1,6 +1,9 @@
 /** Follows each body that has something to prove, once, and gathers what is seen at its writes, calls and loops. */
-import { type Body, type CallSite, isSlotWrite, type SlotAccess, staticTargetOf, walk, withLambdas } from "@soma/lang";
+
+import { type Body, type CallSite, isSlotWrite, type SlotAccess, staticTargetOf, withLambdas } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isTransition } from "../code/builtin-calls";
+import { contains } from "../code/contains";
 import { followBody, type Surroundings, surroundingsOf } from "../flow/bodies";
 import { changeFrom } from "../flow/counters";
 import type { Knowledge } from "../flow/knowledge";
@@ -8,10 +11,10 @@ import type { Observer, Run, World } from "../flow/run";
 import type { Term } from "../flow/terms";
 import { certainInts } from "../intervals/estimate";
 import type { Obligation } from "../invariants/obligation";
-import { transitionObligations } from "../invariants/transitions";
+import { isChecked, transitionObligations } from "../invariants/transitions";
 import { writeObligations } from "../invariants/writes";
 import type { Entrances } from "./entrances";
-import { isTransition, routineAround } from "./finding";
+import { routineAround } from "./finding";
 
 export interface Survey {
   readonly obligations: Obligation[];
@@ -30,13 +33,14 @@ export function survey(world: World, entrances: Entrances, checkpoint: () => voi
     for (const obligation of obligationsIn(body, watcher, world, entrances)) result.obligations.push(obligation);
     if (watcher?.endlessLoops.size) result.endlessLoops.set(body, watcher.endlessLoops);
     if (watcher?.endlessRecursion) result.endlessRecursion.set(body, watcher.endlessRecursion);
-    for (const lambda of body.lambdas.filter((lambda) => hasSomethingToProve(lambda, world))) {
+    for (const lambda of body.lambdas.filter((lambda) => hasSomethingToProve(lambda, world, entrances))) {
       const around = watcher?.lambdas.get(lambda);
       visit(lambda, around, around !== undefined);
     }
   };
   for (const body of world.program.bodies) {
-    if (!body.parent && body.cell.kind !== "test" && hasSomethingToProve(body, world)) visit(body, undefined, true);
+    if (!body.parent && body.cell.kind !== "test" && hasSomethingToProve(body, world, entrances))
+      visit(body, undefined, true);
   }
   return result;
 }
@@ -57,17 +61,14 @@ function obligationsIn(body: Body, watcher: Watcher | undefined, world: World, e
   ];
 }
 
-function hasSomethingToProve(body: Body, world: World): boolean {
-  const isWatched = (site: CallSite): boolean => isTransition(site) || callsItself(site);
-  const isChecked = (access: SlotAccess): boolean => isSlotWrite(access) && world.invariantsOf(access.slot).length > 0;
-  let found = withLambdas(body).some(
-    ({ calls, slotAccesses }) => calls.some(isWatched) || slotAccesses.some(isChecked),
+function hasSomethingToProve(body: Body, world: World, entrances: Entrances): boolean {
+  const isWatched = (site: CallSite): boolean =>
+    callsItself(site) || (isTransition(site) && isChecked(site, entrances.takenBy(site.transition)));
+  const isGuarded = (access: SlotAccess): boolean => isSlotWrite(access) && world.invariantsOf(access.slot).length > 0;
+  return (
+    withLambdas(body).some(({ calls, slotAccesses }) => calls.some(isWatched) || slotAccesses.some(isGuarded)) ||
+    contains(body.block, ({ kind }) => kind === "while")
   );
-  walk(body.block, (node) => {
-    found ||= node.kind === "while";
-    return !found;
-  });
-  return found;
 }
 
 function callsItself({ target, body }: CallSite): boolean {

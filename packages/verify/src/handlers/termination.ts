@@ -4,7 +4,7 @@ import { type Code, SOME_LAMBDA } from "../code/call-graph";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";
 import type { ProgramWorld } from "../flow/world";
-import { listed } from "../properties/outcome";
+import { listed } from "../listed";
 import { findingIn, routineAround } from "./finding";
 import type { Survey } from "./survey";
 

@@ -1,10 +1,12 @@
 /** Whatever a model replies, it cannot choose a state: each target that the cell's code can reach is literal. */
+
 import { type Body, type Machine, oneLineTextOf } from "@soma/lang";
+import type { Transition } from "../code/builtin-calls";
 import { builtinNameOf, type Code } from "../code/call-graph";
 import { type Routine, routinesOf } from "../code/entry-points";
 import type { Finding } from "../findings";
 import type { ProgramWorld } from "../flow/world";
-import { findingIn, routineAround, type Transition, transitionsIn } from "./finding";
+import { findingIn, routineAround, transitionsIn } from "./finding";
 
 export function thinkIsolationFindings(world: ProgramWorld): Finding[] {
   const { program, graph, routines } = world;

@@ -94,7 +94,7 @@ export function modulus(a: Interval, b: Interval): Interval {
   return { low: lesser(added(b.low, 1n), 0n), high: greater(added(b.high, -1n), 0n) };
 }
 
-export function onlyInt({ low, high }: Interval): bigint | undefined {
+function onlyInt({ low, high }: Interval): bigint | undefined {
   return typeof low === "bigint" && low === high ? low : undefined;
 }
 

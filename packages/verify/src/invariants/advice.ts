@@ -1,6 +1,9 @@
 /** The words of an unproven write or guard: what is known, and the `require` that would prove it. */
-import { type CodeNode, childrenOf, oneLineTextOf, type Program, walk } from "@soma/lang";
+
+import { type CodeNode, childrenOf, oneLineTextOf, type Program } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { isFunctionOfArguments } from "../code/builtin-calls";
+import { contains } from "../code/contains";
 import { isComparison } from "../intervals/comparison";
 import { describe } from "../intervals/describe";
 import type { Estimate } from "../intervals/estimate";
@@ -53,14 +56,12 @@ export function rewritten(condition: syntax.Expression, replace: (node: CodeNode
 
 /** Whether the prover takes the expression, written twice, for one value, and whether it is short enough to quote. */
 export function isRepeatable(expression: syntax.Expression, { calls }: Program): boolean {
-  let repeats = true;
-  walk(expression, (node) => {
+  return !contains(expression, (node) => {
     const target = node.kind === "call" ? calls.get(node)?.target : undefined;
-    if (target?.kind === "builtin") repeats &&= target.builtin.effects.length === 0 && target.builtin.name !== "list";
-    else if (target) repeats &&= target.kind === "value-method" && !target.otherwise;
-    else repeats &&= node.kind !== "block" && node.kind !== "record";
+    if (!target) return node.kind === "block" || node.kind === "record";
+    if (target.kind === "builtin") return !isFunctionOfArguments(target.builtin);
+    return target.kind !== "value-method" || target.otherwise !== undefined;
   });
-  return repeats;
 }
 
 export function isQuotable({ span }: syntax.Node): boolean {

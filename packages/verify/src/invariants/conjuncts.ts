@@ -1,6 +1,8 @@
 /** The parts of a condition that are proven one by one. */
-import { type CodeNode, walk } from "@soma/lang";
+
+import type { CodeNode } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { containsOutsideLambdas } from "../code/contains";
 
 /** The operands of the outermost `&&`s, from the left; the condition itself if it has none that stand alone. */
 export function conjunctsOf(condition: syntax.Expression): syntax.Expression[] {
@@ -9,12 +11,7 @@ export function conjunctsOf(condition: syntax.Expression): syntax.Expression[] {
 
 /** Whether a block inside the condition could change a variable between two reads, or answer for the whole. */
 export function isEntangled(condition: CodeNode): boolean {
-  let found = false;
-  walk(condition, ({ kind }) => {
-    found ||= kind === "assign" || kind === "return";
-    return !found && kind !== "lambda";
-  });
-  return found;
+  return containsOutsideLambdas(condition, ({ kind }) => kind === "assign" || kind === "return");
 }
 
 function operandsOf(condition: syntax.Expression): syntax.Expression[] {

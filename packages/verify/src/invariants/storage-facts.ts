@@ -2,8 +2,10 @@
  * An invariant is a check on each write, which does not make it true of what is stored. Read as a fact,
  * `value > (versions.get(key) ?? 0)` says that an entry exceeds itself, and from that anything follows.
  */
-import { type Invariant, isReplicated, type Program, staticTargetOf, walk } from "@soma/lang";
+
+import { type CodeNode, type Invariant, isReplicated, type Program, staticTargetOf } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import { contains } from "../code/contains";
 
 /** Whether the invariant holds, between writes too, at every key that is present in a slot that it guards. */
 export function isFactAboutStorage(invariant: Invariant, program: Program): boolean {
@@ -11,12 +13,10 @@ export function isFactAboutStorage(invariant: Invariant, program: Program): bool
   if (uses.has("size") || guards.some(isReplicated) || mixesLifetimes(invariant)) return false;
   // A List's entries move to other positions, and nothing checks them against their new neighbours.
   if ((namesSeveralSlots || uses.has("status")) && guards.some(({ shape }) => shape === "list")) return false;
-  let isFact = true;
-  walk(condition, (node) => {
-    if (node.kind === "name" || node.kind === "call" || node.kind === "field" || node.kind === "index")
-      isFact &&= isLasting(node, invariant, program);
-  });
-  return isFact;
+  const mayChange = (node: CodeNode): boolean =>
+    (node.kind === "name" || node.kind === "call" || node.kind === "field" || node.kind === "index") &&
+    !isLasting(node, invariant, program);
+  return !contains(condition, mayChange);
 }
 
 /** Whether an expression has the value that it had during the write for as long as the entries stay. */

@@ -1,6 +1,8 @@
 /** Judges a call of `transition` against the guards that it may meet, and the invariants that read `status`. */
+
 import { type Body, type Edge, type Invariant, type Local, oneLineTextOf } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
+import type { Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import { assumeWithin } from "../flow/assume";
 import { judge } from "../flow/conditions";
@@ -8,7 +10,7 @@ import type { Run } from "../flow/run";
 import { entryOf, keyText, sizeOf, statusOf } from "../flow/stores";
 import type { Term } from "../flow/terms";
 import { edgeText } from "../handlers/entrances";
-import { findingIn, type Transition } from "../handlers/finding";
+import { findingIn } from "../handlers/finding";
 import { ANY_TEXT, estimate } from "../intervals/estimate";
 import { atom, isRepeatable, NOT_FOLLOWED, rewritten, STALE, snippetOf, whatIsKnown } from "./advice";
 import { type Assessment, judged } from "./assessment";
@@ -29,11 +31,19 @@ export function transitionObligations(
   routine: Routine,
   move?: Move,
 ): Obligation[] {
-  const overStatus = site.transition.machine.cell.invariants.filter(({ uses }) => uses.has("status"));
   return [
     ...edges.flatMap((edge) => guardObligation(site, edge, routine, move) ?? []),
-    ...overStatus.flatMap((invariant) => statusObligations(site, invariant, routine, move)),
+    ...invariantsOverStatus(site).flatMap((invariant) => statusObligations(site, invariant, routine, move)),
   ];
+}
+
+/** Whether a guard or an invariant may refuse it. */
+export function isChecked(site: Transition, edges: readonly Edge[]): boolean {
+  return edges.some(({ guard }) => guard) || invariantsOverStatus(site).length > 0;
+}
+
+function invariantsOverStatus({ transition }: Transition): Invariant[] {
+  return transition.machine.cell.invariants.filter(({ uses }) => uses.has("status"));
 }
 
 function guardObligation(

@@ -19,7 +19,7 @@ import { mixesLifetimes } from "./storage-facts";
 import { adviseOnWrite, keyOf } from "./write-advice";
 
 /** A write as a run reaches it. A deletion has no value. */
-export interface Write {
+interface Write {
   readonly key: Term;
   readonly value: Term | undefined;
   readonly run: Run;

@@ -1,6 +1,6 @@
 /** The properties that `soma.toml` states, one for each key. */
 import type { ManifestName, VerifySettings } from "@soma/lang";
-import { listed } from "./outcome";
+import { listed } from "../listed";
 
 export type Claim = WholeMachineClaim | StateClaim;
 

@@ -2,7 +2,8 @@
 import type { Trail } from "../graph/search";
 import type { StateGraph } from "../graph/state-graph";
 import { BackwardWalk } from "../graph/walks";
-import { failedAlong, listed, type Outcome, proven } from "./outcome";
+import { listed } from "../listed";
+import { failedAlong, type Outcome, proven } from "./outcome";
 
 export function checkLiveness(graph: StateGraph, reachable: readonly Trail[]): Outcome {
   const finals = [...graph.states.values()].filter((state) => state.final);

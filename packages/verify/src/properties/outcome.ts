@@ -1,4 +1,4 @@
-/** The result of one check of one machine, and the words that the checks share. */
+/** The result of one check of one machine. */
 import { locate, type Machine, type Span } from "@soma/lang";
 import type { Finding, PathCounterexample, Property, Verdict } from "../findings";
 import { namesAlong, type Trail } from "../graph/search";
@@ -31,14 +31,4 @@ export function failedAlong(trail: Trail, message: string, loop?: Trail): Outcom
     span: last.edge?.syntax.span ?? last.state.span,
     counterexample: loop ? { path, loopsTo: loop.state.name } : { path },
   };
-}
-
-const MAX_LISTED_NAMES = 10;
-
-/** Such as "`a`, `b` or `c`". */
-export function listed(names: readonly string[], conjunction: "and" | "or"): string {
-  const words = names.slice(0, MAX_LISTED_NAMES).map((name) => `\`${name}\``);
-  if (names.length > MAX_LISTED_NAMES) words.push(`${names.length - MAX_LISTED_NAMES} more`);
-  const last = words.pop() ?? "";
-  return words.length === 0 ? last : `${words.join(", ")} ${conjunction} ${last}`;
 }

@@ -1,8 +1,9 @@
 /** Every declared state can be reached. */
 import type { Trail } from "../graph/search";
 import type { StateGraph } from "../graph/state-graph";
+import { listed } from "../listed";
 import { type Claim, rulesOut } from "./claims";
-import { listed, type Outcome, proven } from "./outcome";
+import { type Outcome, proven } from "./outcome";
 
 /** A state that `never` or `always` rules out is exempt, or such a claim could not pass together with this check. */
 export function checkReachability(graph: StateGraph, reachable: readonly Trail[], claims: readonly Claim[]): Outcome {

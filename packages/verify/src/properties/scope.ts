@@ -2,9 +2,11 @@
  * Which machines the names under `[verify]` mean. One `soma.toml` may serve several programs, so a name that
  * this program lacks is looked for in the others. Only a name that none of them has is a mistake.
  */
+
 import { allStatesOf, type Diagnostic, type Machine, type ManifestName, type Program, Reporter } from "@soma/lang";
+import { remembered } from "../collections";
+import { listed } from "../listed";
 import type { Claim } from "./claims";
-import { listed } from "./outcome";
 
 export class Scope {
   readonly #program: Program;
@@ -86,9 +88,7 @@ export class Scope {
   }
 
   #statesOf(machine: Machine): ReadonlyMap<string, unknown> {
-    const states = this.#states.get(machine) ?? allStatesOf(machine);
-    this.#states.set(machine, states);
-    return states;
+    return remembered(this.#states, machine, allStatesOf);
   }
 
   #everyProgram(): readonly Program[] {

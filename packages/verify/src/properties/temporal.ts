@@ -2,8 +2,9 @@
 import { shortestEscape } from "../graph/escape";
 import { shortestStepsTo, startOf, type Trail, trailsFrom } from "../graph/search";
 import type { StateGraph } from "../graph/state-graph";
+import { listed } from "../listed";
 import { type Claim, describeClaim, rulesOut } from "./claims";
-import { failedAlong, listed, type Outcome, proven } from "./outcome";
+import { failedAlong, type Outcome, proven } from "./outcome";
 
 export function checkClaim(graph: StateGraph, reachable: readonly Trail[], claim: Claim): Outcome {
   return findBreach(graph, reachable, claim) ?? proven(describeClaim(claim));

@@ -1,5 +1,7 @@
 /** The report as people read it: by cell, problems first, and what passed folded into a count. */
+
 import { type Colours, NO_COLOURS, printable } from "@soma/lang";
+import { groupBy } from "../collections";
 import type { CallsCounterexample, Finding, PathCounterexample, Verdict } from "../findings";
 import type { Report } from "./report";
 
@@ -36,14 +38,8 @@ function rankOf({ verdict }: Finding): number {
 
 /** Sorting first puts the worst cell first, and in each cell the worst finding. */
 function groupByCell(findings: readonly Finding[]): Finding[][] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings.toSorted((a, b) => rankOf(a) - rankOf(b))) {
-    const key = `${finding.cell} ${finding.location.file}`;
-    const group = groups.get(key) ?? [];
-    group.push(finding);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
+  const sorted = findings.toSorted((a, b) => rankOf(a) - rankOf(b));
+  return [...groupBy(sorted, ({ cell, location }) => `${cell} ${location.file}`).values()];
 }
 
 function renderCell(findings: readonly Finding[], options: Required<RenderOptions>): string {
@@ -83,9 +79,8 @@ function labelOf({ property }: Finding): string {
 
 /** Such as "liveness, precedence ×2". */
 function tally(findings: readonly Finding[]): string {
-  const counts = new Map<string, number>();
-  for (const label of findings.map(labelOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return [...counts].map(([label, count]) => (count === 1 ? label : `${label} ×${count}`)).join(", ");
+  const groups = [...groupBy(findings, labelOf)];
+  return groups.map(([label, { length }]) => (length === 1 ? label : `${label} ×${length}`)).join(", ");
 }
 
 function renderPath({ path, loopsTo }: PathCounterexample, verbose: boolean): string {

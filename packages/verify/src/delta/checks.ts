@@ -2,6 +2,7 @@
  * The checks that a handler makes, itself or through helpers: `require`, `ensure`, an `if` with a branch that calls
  * `fail`, and the guards that its transitions meet.
  */
+
 import {
   type BuiltinEffect,
   type CodeNode,
@@ -12,12 +13,12 @@ import {
   type TransitionSite,
 } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
-import type { Routine } from "../code/entry-points";
-import { branchesOf, contains, exitsOf, isJump, mayReturn, valueIn } from "./branches";
+import { contains } from "../code/contains";
+import { isPublic, type Routine } from "../code/entry-points";
+import { branchesOf, exitsOf, isJump, mayReturn, valueIn } from "./branches";
 import { type Clause, clausesOf } from "./clauses";
 import type { Form } from "./form";
 import { type Givens, type GuardValues, handlerCallAt, type Reading } from "./reading";
-import { isPublic } from "./routines";
 import type { Version } from "./version";
 
 export interface Requirement extends Clause {

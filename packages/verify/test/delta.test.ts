@@ -194,6 +194,27 @@ test("an invariant that stops reading status no longer binds transitions, though
   expect(await sentences(base, edited([" || s != ()", ""], base))).toEqual([]);
 });
 
+describe("past the limits to which calls are followed", () => {
+  const links = Array.from({ length: 6 }, (_, n) => `on _h${n}(n: Int) { _h${n + 1}(n) }`).join("\n");
+  const helpers = `${links}\non _h6(n: Int) { require n > 0 else No }\non _idle() { }`;
+  const program = (code: string) => ({ "app.cell": `cell A { ${code}\n${helpers} }` });
+  const idle = "_idle() ".repeat(201);
+
+  test.each([
+    ["on f(n: Int) { _h0(n) }", "{ _h0(n) }", "{ }"],
+    [`on f(n: Int) { ${idle} _h6(n)  return n }`, "_h6(n)  return", "return"],
+    [`on f(n: Int) { _all(n) }  on _all(n: Int) { ${idle} _h6(n) }`, "{ _all(n) }", "{ }"],
+  ])("a dropped call still removes its check (%#)", async (code, ...edits) => {
+    const base = program(code);
+    expect(await sentences(base, edited(edits, base))).toEqual([expect.stringMatching(/^require_removed A.f: /)]);
+  });
+
+  test("a shorter way to the check, or more calls ahead of it, is no change", async () => {
+    const base = program("on f(n: Int) { _h0(n)  _h6(n + 1) }");
+    expect(await sentences(base, edited(["{ _h0(n)", `{ ${idle} _h1(n)`], base))).toEqual([]);
+  });
+});
+
 test("a new route ahead of the others takes no check from them", async () => {
   const base = { "app.cell": 'cell A { on f(path: String, n: Int) { if path == "/a" { require n > 0 else No } } }' };
   expect(await sentences(base, edited(["if path", 'if path == "/b" { print(n) } else if path'], base))).toEqual([]);

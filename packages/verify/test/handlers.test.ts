@@ -27,6 +27,13 @@ describe("refinement", () => {
     expect(await verdicts("a -> b", 'transition(id, "b")\ntransition(id, "a")')).toBe("failed");
   });
 
+  test.each([
+    ["no machine", ""],
+    ["several machines", "cell A { state s { a -> b } }\ncell B { state s { a -> b } }"],
+  ])("fails for a transition in a cell without a machine, in a program with %s", async (_, others) => {
+    expect(await verdictsOn("refinement", `${others}\ncell C { on go() { transition(1, "b") } }`, "go")).toBe("failed");
+  });
+
   test.each(HIDING_PLACES)("is unproven for a computed target in %s", async (_, hide) => {
     expect(await verdicts("a -> b", hide("transition(id, to)"))).toBe("unproven");
   });

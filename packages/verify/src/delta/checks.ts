@@ -9,6 +9,8 @@ import {
   type Handler,
   isSlotWrite,
   type Program,
+  qualifiedName,
+  type Span,
   staticTargetOf,
   type TransitionSite,
 } from "@soma/lang";
@@ -22,7 +24,7 @@ import { type Givens, type GuardValues, handlerCallAt, type Reading } from "./re
 import type { Version } from "./version";
 
 export interface Requirement extends Clause {
-  readonly word: "require" | "ensure" | "refusal when" | "refusal unless";
+  readonly word: "require" | "ensure" | "refusal when" | "refusal unless" | "check through";
   /** What must be so for it to run and to count. */
   readonly conditions: readonly Form[];
 }
@@ -34,6 +36,8 @@ export interface Move {
 
 export interface Checks {
   readonly requirements: readonly Requirement[];
+  /** The calls whose checks are among the requirements. In another version, one of them may be past the limits. */
+  readonly followed: readonly Requirement[];
   /** Not those of the public handlers that it calls, to which anyone may give any values. */
   readonly moves: readonly Move[];
 }
@@ -45,7 +49,7 @@ interface Place {
   readonly isInPublicCallee: boolean;
 }
 
-/** Each helper is compared on its own too, so these only limit how far a move into one is recognised. */
+/** How far each call of a handler is followed. Past that, a call that leads to a check counts as a check itself. */
 const MAX_CALL_DEPTH = 4;
 const MAX_CALLS = 200;
 
@@ -58,6 +62,7 @@ export function checksOf(routine: Routine, version: Version, givens?: Givens): C
 
 class Survey implements Checks {
   readonly requirements: Requirement[] = [];
+  readonly followed: Requirement[] = [];
   readonly moves: Move[] = [];
   #calls = 0;
 
@@ -91,7 +96,7 @@ class Survey implements Checks {
     for (const [child, condition] of branchesOf(node, place.reading, this.version.forms)) {
       this.#visit(child, under(place, condition ? [condition] : []));
     }
-    for (const [callee, args] of calleesOf(node, this.version.program)) this.#follow(callee, args, place);
+    for (const [callee, args] of calleesOf(node, this.version.program)) this.#follow(callee, args, node.span, place);
   }
 
   #checksIn(node: CodeNode, reading: Reading): Omit<Requirement, "conditions">[] {
@@ -105,9 +110,16 @@ class Survey implements Checks {
     return node.otherwise && fails(node.otherwise, program) ? [{ word: "refusal unless", form, span }] : [];
   }
 
-  #follow(callee: Handler, args: readonly syntax.Expression[], place: Place): void {
-    if (place.depth === MAX_CALL_DEPTH || this.#calls++ >= MAX_CALLS) return;
+  #follow(callee: Handler, args: readonly syntax.Expression[], span: Span, place: Place): void {
+    if (place.depth === 0) this.#calls = 0;
+    const isFollowed = place.depth < MAX_CALL_DEPTH && this.#calls++ < MAX_CALLS;
     const parameters = args.map((argument) => place.reading.formOf(argument));
+    if (this.version.mayRefuse(callee.body)) {
+      const form = this.version.forms.make(`checks of ${qualifiedName(callee)}`, parameters);
+      const call = { word: "check through", form, span, conditions: place.conditions } as const;
+      (isFollowed ? this.followed : this.requirements).push(call);
+    }
+    if (!isFollowed) return;
     this.visitBlock(callee.body.block, {
       reading: this.version.read(callee.body, { parameters }),
       conditions: place.conditions,

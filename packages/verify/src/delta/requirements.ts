@@ -43,9 +43,10 @@ function subjectOf({ body, handler, name }: Routine): string {
 }
 
 function lapsesOf(was: readonly Requirement[], next: Successor, version: Version): Lapse[] {
-  const is = checksOf(next, version, next).requirements;
+  const { requirements, followed } = checksOf(next, version, next);
+  const is = [...requirements, ...followed];
   const [oldKeys, newKeys] = [new Set(was.map(keyOf)), new Set(is.map(keyOf))];
-  const added = is.filter((each) => !oldKeys.has(keyOf(each)));
+  const added = requirements.filter((each) => !oldKeys.has(keyOf(each)));
   return was
     .filter((old) => !newKeys.has(keyOf(old)) && !isKept(old, is))
     .map((lost) => {

@@ -1,6 +1,7 @@
 /** One version of a program, with the forms of its code. */
 
 import { type Body, type Program, withLambdas } from "@soma/lang";
+import { builtinNameOf, CallGraph, type Code } from "../code/call-graph";
 import { contains } from "../code/contains";
 import { isLoop, mayReturn, valueIn } from "./branches";
 import type { Form, Forms } from "./form";
@@ -14,6 +15,7 @@ const MAX_READINGS = 32;
 export class Version {
   readonly #results = new Map<Body, Form>();
   #nesting = 0;
+  #refusing: ReadonlySet<Code> | undefined;
 
   constructor(
     readonly program: Program,
@@ -32,6 +34,12 @@ export class Version {
 
   readByName(body: Body): Reading {
     return this.#read(body, undefined, () => false);
+  }
+
+  /** Whether it has a `require`, an `ensure` or a `fail`, itself or in what it calls. */
+  mayRefuse(body: Body): boolean {
+    this.#refusing ??= new CallGraph(this.program).reaching(this.program.bodies.filter(refuses));
+    return this.#refusing.has(body);
   }
 
   #read(body: Body, givens: Givens | undefined, follows: (callee: Body) => boolean): Reading {
@@ -84,6 +92,13 @@ export class Version {
   #cycleOf(body: Body): readonly Body[] {
     return this.program.effects.get(body)?.cycle ?? [];
   }
+}
+
+function refuses({ block, calls }: Body): boolean {
+  return (
+    calls.some((site) => builtinNameOf(site) === "fail") ||
+    contains(block, ({ kind }) => kind === "require" || kind === "ensure")
+  );
 }
 
 function calleesOf(body: Body): Body[] {

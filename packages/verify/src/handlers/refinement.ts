@@ -1,6 +1,6 @@
 /** The code and the machine agree: each `transition` has an edge to take, and each edge a `transition`. */
 
-import { type Edge, type Machine, oneLineTextOf } from "@soma/lang";
+import { type CallSite, type Edge, type Machine, oneLineTextOf, type Program, withLambdas } from "@soma/lang";
 import type { Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";
@@ -20,9 +20,27 @@ export function refinementFindings({ program, routines }: ProgramWorld, entrance
       if (!counted.has(key)) for (const edge of entrances.takenBy(transition)) taken.add(edge);
       counted.add(key);
     }
-    return judgeTargets(routine, sites, entrances);
+    const strays = strayTransitions(routine, program);
+    const verdicts = judgeTargets(routine, sites, entrances);
+    return strays.length > 0 ? [...strays, ...verdicts.filter(({ verdict }) => verdict !== "proven")] : verdicts;
   });
   return findings.concat(program.machines.flatMap((machine) => untakenEdges(machine, taken)));
+}
+
+/** A cell without a machine moves the program's only one. With none or several, the call always raises. */
+function strayTransitions(routine: Routine, { machines }: Program): Finding[] {
+  const isStray = ({ target, transition }: CallSite): boolean =>
+    !transition && target.kind === "builtin" && target.builtin.name === "transition";
+  return withLambdas(routine.body)
+    .flatMap(({ calls }) => calls.filter(isStray))
+    .map(({ node }) => {
+      const [others, remedy] =
+        machines.length > 0
+          ? ["the program has several", "call a handler of the cell whose machine is meant"]
+          : ["neither has any other", "declare one with `state`"];
+      const message = `\`${routine.name}\` calls \`transition\`, but its cell has no machine and ${others}; ${remedy}`;
+      return findingIn(routine, "refinement", "failed", message, node.span);
+    });
 }
 
 function judgeTargets(routine: Routine, sites: readonly Transition[], entrances: Entrances): Finding[] {

@@ -9,6 +9,7 @@ import { quickFixes } from "./features/quick-fixes";
 import { canConfirmEdits, confirmedEditOf, warningOf } from "./features/rename";
 import { planRename, renameableAt } from "./features/rename-plan";
 import { flattened, outline, search } from "./features/symbols";
+import type { Redraws } from "./findings/redraws";
 import { type Cursor, cursorAt, viewsOf } from "./workspace/cursor";
 import { workspaceEditOf } from "./workspace/edits";
 import { rangeOf } from "./workspace/positions";
@@ -31,12 +32,15 @@ export const PROVIDERS: lsp.ServerCapabilities = {
 export function answerRequests(
   connection: lsp.Connection,
   workspace: Workspace,
+  redraws: Redraws,
   client: () => lsp.ClientCapabilities,
 ): void {
   const { buffers } = workspace;
   const at = (params: lsp.TextDocumentPositionParams): Cursor => cursorAt(params, workspace);
   connection.onHover((params) => hover(at(params)));
-  connection.languages.inlayHint.on(({ textDocument, range }) => marks(viewsOf(textDocument, workspace), range));
+  connection.languages.inlayHint.on(({ textDocument, range }) =>
+    marks(viewsOf(textDocument, workspace), range).finally(() => redraws.answering(textDocument.uri)),
+  );
   connection.onCompletion((params) => completions(at(params)));
   connection.onDefinition((params) => definitions(at(params), workspace));
   connection.onReferences((params) => references(at(params), params.context.includeDeclaration, workspace));

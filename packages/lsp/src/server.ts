@@ -4,6 +4,7 @@ import type { VerifyOptions } from "@soma/verify";
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Publisher } from "./findings/publisher";
+import { Redraws } from "./findings/redraws";
 import { remembering } from "./findings/solver-memory";
 import { answerRequests, PROVIDERS } from "./requests";
 import { Buffers, pathOf } from "./workspace/buffers";
@@ -31,7 +32,8 @@ export function serveEditor(connection: lsp.Connection, { files, version, solver
   let client: lsp.ClientCapabilities = {};
   const provers = solver ? { solver: remembering(solver), replay } : undefined;
   const workspace = new Workspace(new Buffers(files), provers, () => publisher.restart());
-  const publisher: Publisher = new Publisher(connection, workspace, () => client);
+  const redraws = new Redraws(connection, () => client);
+  const publisher: Publisher = new Publisher(connection, workspace, redraws);
 
   function filesChanged(): void {
     workspace.buffers.track(documents.all());
@@ -65,7 +67,7 @@ export function serveEditor(connection: lsp.Connection, { files, version, solver
   documents.onDidSave(filesChanged);
   documents.onDidClose(filesChanged);
   documents.onDidChangeContent(() => publisher.restart());
-  answerRequests(connection, workspace, () => client);
+  answerRequests(connection, workspace, redraws, () => client);
   documents.listen(connection);
   connection.listen();
 }

@@ -124,3 +124,18 @@ test("quick fixes mend a misspelling, and add the require that proves a write", 
   await editor.type("app.cell", "has + cents", "has + cnets");
   expect(await fixes(editor, "cn‸ets")).toEqual([{ title: "Change to `cents`", text: mended }]);
 });
+
+test("the editor is asked to draw the marks again after it has them, once", async () => {
+  const editor = await startEditor({ "app.cell": "cell Empty { }" });
+  const refreshes = () => editor.received.filter(({ method }) => method === "workspace/inlayHint/refresh").length;
+  await editor.open("app.cell");
+  await editor.until(() => refreshes() === 1);
+  await marks(editor);
+  await editor.until(() => refreshes() === 2);
+  await marks(editor);
+  await editor.type("app.cell", "Empty", "Bare");
+  await editor.diagnostics("app.cell");
+  await editor.until(() => refreshes() >= 3);
+  await editor.hover("app.cell", "‸Bare");
+  expect(refreshes()).toBe(3);
+});

@@ -6,6 +6,7 @@ import type { Analysis } from "../workspace/analysis";
 import { pathOf } from "../workspace/buffers";
 import type { Workspace } from "../workspace/workspace";
 import { problemsOf } from "./diagnostics";
+import type { Redraws } from "./redraws";
 
 /** Milliseconds without an edit before a round starts. */
 const PAUSE = 100;
@@ -18,7 +19,7 @@ export class Publisher {
   constructor(
     private readonly connection: lsp.Connection,
     private readonly workspace: Workspace,
-    private readonly client: () => lsp.ClientCapabilities,
+    private readonly redraws: Redraws,
   ) {}
 
   restart(): void {
@@ -70,8 +71,6 @@ export class Publisher {
       return this.connection.sendDiagnostics({ uri, version, diagnostics });
     });
     await Promise.all(sent);
-    // The marks change with the verdicts. An editor that declines asks for them again at its next edit.
-    if (this.client().workspace?.inlayHint?.refreshSupport)
-      this.connection.languages.inlayHint.refresh().catch(() => {});
+    this.redraws.verdictsChanged();
   }
 }

@@ -3,7 +3,6 @@ import { dirname, join } from "pathe";
 import { Reporter } from "../diagnostics/reporter";
 import { EMPTY_MANIFEST, type Manifest } from "../manifest/manifest";
 import { readManifest } from "../manifest/read";
-import type { SourceFile } from "../source/source-file";
 import type { Files } from "./files";
 import { readSource } from "./read";
 
@@ -41,21 +40,9 @@ export function namesIn(folder: string, files: Files): readonly string[] | undef
   }
 }
 
-/**
- * Finding a program and then checking it both need its `soma.toml`, so each `Files` keeps the last faultless one that
- * was read through it, for as long as the text is the same.
- */
-const LAST_READ = new WeakMap<Files, { readonly file: SourceFile; readonly manifest: Manifest }>();
-
 function manifestIn(folder: string, files: Files, reporter: Reporter): Manifest | undefined {
   const file = readSource(join(folder, MANIFEST_NAME), files, reporter);
-  if (!file) return undefined;
-  const last = LAST_READ.get(files);
-  if (last?.file.path === file.path && last.file.text === file.text) return last.manifest;
-  const reportedBefore = reporter.diagnostics.length;
-  const manifest = readManifest(file, reporter);
-  if (reporter.diagnostics.length === reportedBefore) LAST_READ.set(files, { file, manifest });
-  return manifest;
+  return file && readManifest(file, reporter);
 }
 
 function namesAsEntry(folder: string, entry: string, files: Files): boolean {

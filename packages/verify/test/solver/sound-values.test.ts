@@ -161,3 +161,6 @@ test("next_id is not a fresh key", async () => {
   expect((await expectFailed(source(""))).steps).toEqual(['App.claim("1")', "App.f()"]);
   await expectProven(source("require !a.has(id) else taken"));
 });
+
+test("a function is read before the argument that assigns its variable", () =>
+  expectFailed(app([A], NATURAL, 'on f() { let g = x => a.set("k", -1)\n g(if true { g = 0  1 } else { 1 }) }')));

@@ -29,9 +29,16 @@ const SEARCHED_RECURSION = 3;
 export function evaluateCall(node: syntax.Call, run: Run): Term {
   const site = run.program.calls.get(node);
   if (!site) return run.cases([]);
+  // The variable is to the left of its arguments, which may assign it.
+  const callee = site.target.kind === "local" ? run.read(site.target.local) : undefined;
   const args = evaluateAll(site.arguments, run);
   noteRoute(site, run);
-  return callTarget(site.target, site, args, run);
+  if (!callee) return callTarget(site.target, site, args, run);
+  return run.branch(
+    is("other", callee),
+    () => unfollowedCall("a call of a lambda", run.setting.footprints.graph.runBy(site), node.span, run),
+    () => callTarget(site.target, site, args, run),
+  );
 }
 
 function callTarget(target: CallTarget | undefined, site: CallSite, args: readonly Term[], run: Run): Term {
@@ -50,11 +57,8 @@ function callTarget(target: CallTarget | undefined, site: CallSite, args: readon
         run,
       );
     case "local":
-      return run.branch(
-        is("other", run.read(target.local)),
-        () => unfollowedCall("a call of a lambda", run.setting.footprints.graph.runBy(site), span, run),
-        () => callTarget(target.otherwise, site, args, run),
-      );
+      // The variable holds no lambda.
+      return callTarget(target.otherwise, site, args, run);
     case "value-method":
       return callValueMethod(target.method, args, span, () => callTarget(target.otherwise, site, args, run), run);
   }

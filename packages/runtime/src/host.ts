@@ -17,7 +17,7 @@ export interface Host {
   /** Asks a person. By default there is nobody to ask. */
   approve(action: string, signal: AbortSignal): Promise<Approval>;
   /** All remaining standard input. */
-  readInput(): string;
+  readInput(): Uint8Array;
   fetch: typeof fetch;
   /** Where the program's relative paths start. */
   readonly workingDirectory: string;
@@ -31,7 +31,7 @@ export function nodeHost(): Host {
     write: (text) => process.stdout.write(text),
     log: () => {},
     approve: async () => "unanswered",
-    readInput: () => readFileSync(0, "utf8"),
+    readInput: () => readFileSync(0),
     fetch: (input, init) => fetch(input, init),
     workingDirectory: process.cwd(),
   };

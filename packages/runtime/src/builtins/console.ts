@@ -1,8 +1,10 @@
 /** Builtins on standard input and output. */
+
+import { raise } from "../errors";
 import { display } from "../values/display";
-import { limitedText } from "../values/text";
 import type { Value } from "../values/value";
 import type { BuiltinContext, Implementations } from "./implementation";
+import { utf8Text } from "./utf8";
 
 export function consoleBuiltins(context: BuiltinContext): Implementations {
   return {
@@ -15,7 +17,6 @@ export function consoleBuiltins(context: BuiltinContext): Implementations {
       context.host.write(text);
       return Buffer.byteLength(text);
     },
-    // A byte-order mark is dropped, as it is from a file.
-    read_stdin: () => limitedText(context.host.readInput().replace(/^\ufeff/, "")),
+    read_stdin: () => utf8Text(context.host.readInput(), (problem) => raise("type", `standard input: ${problem}`)),
   };
 }

@@ -1,5 +1,4 @@
 /** Builtins on files. A failure of the system is returned as `{error}`; a forbidden path raises. */
-import { isUtf8 } from "node:buffer";
 import {
   lstatSync,
   mkdirSync,
@@ -16,7 +15,7 @@ import { raise, SomaError } from "../errors";
 import { display } from "../values/display";
 import { checkTextLength } from "../values/limits";
 import { layoutOf, SomaMap } from "../values/map";
-import { compareText, limitedText, lineAt } from "../values/text";
+import { compareText } from "../values/text";
 import type { List, Value } from "../values/value";
 import { type Argument, asNaturalCount, asPairs, asString } from "./arguments";
 import { asCsvOptions } from "./csv/options";
@@ -24,6 +23,7 @@ import { fromCsv } from "./csv/read";
 import { toCsv } from "./csv/write";
 import type { BuiltinContext, Implementations } from "./implementation";
 import { render } from "./templates";
+import { utf8Text } from "./utf8";
 
 export function fileBuiltins(context: BuiltinContext): Implementations {
   const at = (builtin: string, path: Argument): Place => placeOf(asString(builtin, path), context);
@@ -79,11 +79,9 @@ function readText(file: string): string {
   // Closing a file drops every lock that the process has on it, SQLite's too, and then another process may write.
   if (leadsTo(STORED_DATA, file)) raise("path", "a program may not read what is in .soma_data; use `soma data backup`");
   checkTextLength(statSync(file).size / MAX_BYTES_PER_CHARACTER);
-  const bytes = readFileSync(file);
-  const text = new TextDecoder().decode(bytes);
-  if (isUtf8(bytes)) return limitedText(text);
-  const problem = `line ${lineAt(text, text.indexOf("\ufffd"))} is not UTF-8; save the file with that encoding`;
-  throw Object.assign(new Error(problem), { code: "EILSEQ" });
+  return utf8Text(readFileSync(file), (problem) => {
+    throw Object.assign(new Error(problem), { code: "EILSEQ" });
+  });
 }
 
 function write(place: Place, text: string): Value {

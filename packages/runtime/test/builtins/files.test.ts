@@ -43,9 +43,15 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 test("the console goes through the host", async () => {
   const written = [];
-  const host = { write: (piece: string) => written.push(piece), readInput: () => "\ufefftyped" };
+  const host = { write: (piece: string) => written.push(piece), readInput: () => Buffer.from("\ufefftyped") };
   const result = await evaluate('[print("a", 1.0, ["b"]), print(), write_str("é"), read_stdin()]', { host });
   expect([result, written.join("")]).toEqual(['[null, null, 2, "typed"]', 'a 1.0 ["b"]\n\né']);
+});
+
+describe("standard input in another encoding", () => {
+  tableWith(() => ({ host: { readInput: () => Buffer.from("a\nZoë", "latin1") } }))`
+    try { read_stdin() }.detail ⟶ standard input: line 2 is not UTF-8; save the file with that encoding
+  `;
 });
 
 describe("files", () => {

@@ -18,7 +18,8 @@ export function outputStream(): NodeJS.WriteStream {
 }
 
 export function outputTerminal(): NodeJS.WriteStream | undefined {
-  return fstatSync(DESCRIPTOR).isCharacterDevice() ? outputStream() : undefined;
+  // Without `bigint`, Node keeps a pipe's answer in a shared buffer, and then stops following links to packages.
+  return fstatSync(DESCRIPTOR, { bigint: true }).isCharacterDevice() ? outputStream() : undefined;
 }
 
 export function writeOutput(content: string | Uint8Array): void {

@@ -6,6 +6,7 @@
 import { setImmediate } from "node:timers/promises";
 import { StorageFailure } from "../errors";
 import type { Transaction } from "../state/transaction";
+import { Queue } from "./queue";
 
 interface Turn {
   readonly isAlone: boolean;
@@ -18,8 +19,7 @@ interface Turn {
 const GROUP_MS = 10;
 
 export class Scheduler {
-  /** A Set, since it keeps its order and gives up its first member cheaply. */
-  readonly #queue = new Set<Turn>();
+  readonly #queue = new Queue<Turn>();
   #isRunning = false;
 
   constructor(private readonly transaction: Transaction) {}
@@ -44,7 +44,7 @@ export class Scheduler {
 
   #enqueue<Result>(work: () => unknown, isAlone: boolean): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#queue.add({ isAlone, work, resolve, reject });
+      this.#queue.push({ isAlone, work, resolve, reject });
       if (!this.#isRunning) void this.#drain();
     });
   }
@@ -66,10 +66,7 @@ export class Scheduler {
       await this.transaction.begin();
       return true;
     } catch (error) {
-      for (const turn of [...this.#queue].slice(0, size)) {
-        this.#queue.delete(turn);
-        turn.reject(error);
-      }
+      for (let count = 0; count < size; count++) this.#queue.shift().reject(error);
       return false;
     }
   }
@@ -101,13 +98,9 @@ export class Scheduler {
 
   *#nextGroup(): Generator<Turn> {
     const closesAt = performance.now() + GROUP_MS;
-    let isFirst = true;
-    for (const turn of this.#queue) {
-      if (!isFirst && (turn.isAlone || performance.now() > closesAt)) return;
-      this.#queue.delete(turn);
-      yield turn;
-      if (turn.isAlone) return;
-      isFirst = false;
-    }
+    const first = this.#queue.shift();
+    yield first;
+    if (first.isAlone) return;
+    while (this.#queue.first?.isAlone === false && performance.now() <= closesAt) yield this.#queue.shift();
   }
 }

@@ -79,7 +79,7 @@ async function violationsAfter(rule: string, writes: string) {
   );
   await runtime.call("fill");
   return runtime.transact(({ rules }) =>
-    rules.violations().map(({ message }) => message.replace(/: .* (is|raised|gave)/, " $1")),
+    rules.violations().map(({ message }) => message.replace(/: .*? (is|raised|gave)/, " $1")),
   );
 }
 
@@ -99,7 +99,12 @@ test.each([
     ' for k = "1", who = "ana" is false',
   ],
   ["another cell's instance", 'forall k: Other.get_status(k) == "idle"', 'go("x")', ' for k = "x" is false'],
-  ["an error", 'a.get("k") > 0', "", " raised (cannot compare Unit and Int with >)"],
+  [
+    "an error",
+    'a.get("k") > 0',
+    "",
+    " raised (cannot compare Unit and Int with >: one side is (); give it a default with ??)",
+  ],
   ["no Bool", 'a.get("k")', 'a.set("k", 1)', " gave Int 1, not a Bool"],
 ])("stored data is judged on %s", async (_, rule, writes, expected) => {
   expect(await violationsAfter(rule, writes)).toEqual([`rule 'r' is broken${expected}`]);

@@ -88,8 +88,10 @@ function refuse(verb: string, a: Value, b: Value): never {
   return raise("type", `cannot ${verb} ${typeOf(a)} and ${typeOf(b)}: ${advice(verb, a, b)}`);
 }
 
+export const ADVICE_ON_UNIT = "one side is (); give it a default with ??";
+
 function advice(verb: string, a: Value, b: Value): string {
-  if (a === null || b === null) return "one side is (); give it a default with ??";
+  if (a === null || b === null) return ADVICE_ON_UNIT;
   if (verb === "add" && (typeof a === "string" || typeof b === "string")) {
     return "put the value in a {hole} of the String, or convert it with to_string or to_int";
   }

@@ -1,5 +1,6 @@
 /** Comparison, structural equality, and what counts as true. */
 import { raise } from "../errors";
+import { ADVICE_ON_UNIT } from "./arithmetic";
 import { describe } from "./display";
 import { SomaMap } from "./map";
 import { isMatrix, isVector } from "./matrix";
@@ -18,7 +19,8 @@ export function compare(operator: Comparison, a: Value, b: Value): Value {
   if (isNumber(b) && (isVector(a) || isMatrix(a))) return mask(a, (entry) => holds(operator, entry, exact(b)));
   if (isNumber(a) && (isVector(b) || isMatrix(b))) return mask(b, (entry) => holds(operator, exact(a), entry));
   if (isEquality && (a === null || b === null || areEquatable(a, b))) return equal(a, b) === (operator === "==");
-  return raise("type", `cannot compare ${typeOf(a)} and ${typeOf(b)}${isEquality ? "" : ` with ${operator}`}`);
+  const advice = a === null || b === null ? `: ${ADVICE_ON_UNIT}` : "";
+  return raise("type", `cannot compare ${typeOf(a)} and ${typeOf(b)}${isEquality ? "" : ` with ${operator}`}${advice}`);
 }
 
 function areEquatable(a: Value, b: Value): boolean {

@@ -10,6 +10,7 @@ import { Induction, traceOf } from "./induction/induction";
 import { nodeOf, retry } from "./obligations";
 import type { Replay } from "./replay";
 import { ruleFinding } from "./rule-findings";
+import type { Found } from "./search/search";
 import { Oracle } from "./smt/oracle";
 import type { Progress, Solver } from "./solver";
 
@@ -57,10 +58,11 @@ async function proveAll(program: Program, obligations: readonly Obligation[], to
   const report = (activity: string): void => onProgress?.({ activity, questions: oracle.asked });
   await induction.prove(({ name }, entry) => report(`proving ${name} for ${entry.name}`));
   const rules: Finding[] = [];
+  const known: Found[] = [];
   for (const rule of program.rules) {
     const claim = claims.find((each) => each.rule === rule);
     const onDepth = (depth: number): void => report(`searching runs of length ${depth} that break ${rule.name}`);
-    const searcher = replay && { setting, entries, oracle, replay, onDepth };
+    const searcher = replay && { setting, entries, oracle, replay, known, onDepth };
     rules.push(claim ? await ruleFinding(claim, { induction, oracle, searcher }) : unprovable(rule));
   }
   const retried: Obligation[] = [];

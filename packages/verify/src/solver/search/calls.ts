@@ -19,16 +19,18 @@ interface FoundRound extends ScriptedRound {
 /** What they give is of no interest, and in a test they do no harm. */
 const UNSCRIPTED: ReadonlySet<string> = new Set(["print", "publish"]);
 
-/** The values that the solver is free to choose; with a model, only those that its run uses. */
-export function inputsOf({ which, options, script }: Choice, model?: Model): Term[] {
-  const called = options.filter((_, at) => !model || model.get(which) === BigInt(at));
-  const outside = script.happenings
-    .filter(({ when }) => !model || model.get(when) === true)
-    .flatMap((each) => {
-      if (each.kind === "meanwhile") return inputsOf(each.call, model);
-      return each.kind === "tool" ? each.args : each.kind === "reply" ? [each.value] : [];
-    });
-  return [...called.flatMap(({ args }) => args), ...outside];
+/** With those that are made while a task waits. */
+export function callsIn(calls: readonly FoundCall[]): FoundCall[] {
+  return calls.flatMap((call) => [call, ...call.rounds.flatMap(({ meanwhile }) => meanwhile ?? [])]);
+}
+
+/** The values that the solver is free to choose. */
+export function inputsOf({ options, script }: Choice): Term[] {
+  const outside = script.happenings.flatMap((each) => {
+    if (each.kind === "meanwhile") return inputsOf(each.call);
+    return each.kind === "tool" ? each.args : each.kind === "reply" ? [each.value] : [];
+  });
+  return [...options.flatMap(({ args }) => args), ...outside];
 }
 
 /** The terms that say which way the run went. */

@@ -1,52 +1,65 @@
-/**
- * Of all the runs that break the rule, picks one that is likely to be real, and then makes it easy to read.
- * Weighing preferences is slow, so the second step fixes the calls and weighs only what concerns those.
- */
-import type { Liking } from "../execute/journal";
+/** Of all the runs that break the rule, picks one that is likely to be real and easy to read. */
+import type { Entry } from "../execute/entries";
 import { FAITHFUL } from "../execute/run";
-import { equals, implies } from "../smt/logic";
-import type { Model, Oracle } from "../smt/oracle";
+import { implies } from "../smt/logic";
+import type { Answer, Model, Oracle } from "../smt/oracle";
 import type { Preference } from "../smt/script";
 import type { Term } from "../smt/term";
 import { text } from "../values/value";
-import { callOf, decisionsOf, type FoundCall, inputsOf } from "./calls";
+import { callOf, decisionsOf, type FoundCall, inputsOf, optionOf } from "./calls";
 import { Decoder, neatness, termsOf } from "./decoder";
 import type { Candidate } from "./unrolling";
 
-export async function callsOf(candidate: Candidate, oracle: Oracle): Promise<FoundCall[] | undefined> {
-  const { breaks, calls, sightings, preferences, run } = candidate;
-  const faithful = preferences.filter(({ weight }) => weight >= FAITHFUL).map(conditionOf);
-  const decisions = [...calls.flatMap(decisionsOf), ...preferences.map(({ when }) => when)];
-  const wanted = [
-    ...new Set([...calls.flatMap((call) => inputsOf(call)), ...decisions, ...termsOf(sightings), ...faithful]),
-  ];
-  const modelOf = async (assertions: Term[], liked: Preference[] = []): Promise<Model | undefined> => {
-    const answer = await oracle.ask({ assertions: [breaks, ...assertions], preferences: liked, wanted });
-    return answer.kind === "possible" ? answer.model : undefined;
-  };
-  const rough =
-    (await modelOf(faithful)) ??
-    (await modelOf(
-      [],
-      faithful.map((condition) => ({ condition, weight: 1 })),
-    )) ??
-    (await modelOf([]));
-  if (!rough) return undefined;
-  const holds = (condition: Term): boolean => rough.get(condition) === true;
-  const sameCalls = calls.map(({ which }) => equals(which, rough.get(which) as bigint));
-  const parts = sightings
-    .filter(({ when }) => holds(when))
-    .flatMap(({ kind, value }) => (kind === "entry" ? [value] : kind === "join" ? [text(value)] : []));
-  const minor = preferences.filter(({ weight, when }) => weight < FAITHFUL && holds(when));
-  const liked = [
-    ...minor.map((each) => ({ condition: conditionOf(each), weight: each.weight })),
-    ...neatness([...calls.flatMap((call) => inputsOf(call, rough)), ...parts]),
-  ];
-  const neat = await modelOf([...sameCalls, ...faithful.filter(holds)], liked);
-  const decoder = new Decoder(neat ?? rough, sightings, run);
-  return calls.map((call) => callOf(call, decoder));
+/** Asks only which entry points the run calls. Weighing makes the answer likelier to be real, and slower. */
+export function askForEntries(candidate: Candidate, oracle: Oracle, isWeighed: boolean): Promise<Answer> {
+  const preferences = isWeighed ? likingsOf(candidate).filter(isFaithful) : [];
+  return oracle.ask({ assertions: [candidate.breaks], preferences, wanted: candidate.calls.map(({ which }) => which) });
 }
 
-function conditionOf({ when, condition }: Liking): Term {
-  return implies(when, condition);
+export function entriesIn({ calls }: Candidate, model: Model): Entry[] {
+  return calls.map((call) => optionOf(call, model).entry);
+}
+
+/** Weighing preferences is slow, so it first demands all of them, then those that a real run needs, and so on. */
+export async function callsOf(candidate: Candidate, oracle: Oracle): Promise<FoundCall[] | undefined> {
+  const { breaks, calls, sightings, run } = candidate;
+  const inputs = calls.flatMap(inputsOf);
+  const wanted = [...new Set([...inputs, ...calls.flatMap(decisionsOf), ...termsOf(sightings)])];
+  const all = [...likingsOf(candidate), ...neatness(inputs), ...neatParts(candidate)];
+  const [faithful, minor] = [all.filter(isFaithful), all.filter((each) => !isFaithful(each))];
+  const attempts: [demanded: Preference[], weighed: Preference[]][] = [
+    [all, []],
+    [faithful, minor],
+    [[], all],
+    [faithful, []],
+    [[], []],
+  ];
+  for (const [demanded, preferences] of attempts) {
+    const assertions = [breaks, ...demanded.map(({ condition }) => condition)];
+    const answer = await oracle.ask({ assertions, preferences, wanted });
+    if (answer.kind !== "possible") continue;
+    const decoder = new Decoder(answer.model, sightings, run);
+    return calls.map((call) => callOf(call, decoder));
+  }
+  return undefined;
+}
+
+function isFaithful({ weight }: Preference): boolean {
+  return weight >= FAITHFUL;
+}
+
+function likingsOf({ preferences }: Candidate): Preference[] {
+  return preferences.map((liking) => onlyIf(liking.when, liking));
+}
+
+/** Of the containers and built Strings that the run looks into. */
+function neatParts({ sightings }: Candidate): Preference[] {
+  return sightings.flatMap(({ when, kind, value }) => {
+    const parts = kind === "entry" ? [value] : kind === "join" ? [text(value)] : [];
+    return neatness(parts).map((preference) => onlyIf(when, preference));
+  });
+}
+
+function onlyIf(when: Term, { condition, weight }: Preference): Preference {
+  return { condition: implies(when, condition), weight };
 }

@@ -3,13 +3,13 @@ import type { Rule } from "@soma/lang";
 import type { CallsCounterexample, Json } from "../../findings";
 import type { Setting } from "../execute/run";
 import type { PlainValue } from "../replay";
-import type { FoundCall } from "./calls";
+import { callsIn, type FoundCall } from "./calls";
 import { callText, literalOf } from "./literals";
 import type { Found } from "./search";
 import { testOf } from "./test-cell";
 
 export function counterexampleOf(rule: Rule, found: Found, setting: Setting): CallsCounterexample {
-  const all = found.calls.flatMap((call) => [call, ...call.rounds.flatMap(({ meanwhile }) => meanwhile ?? [])]);
+  const all = callsIn(found.calls);
   const test = testOf(rule, found, setting);
   return {
     calls: all.map(({ entry, args }) => ({ handler: `${entry.body.cell.name}.${entry.name}`, args: args.map(asJson) })),

@@ -22,11 +22,12 @@ const BLANKS: Readonly<Record<string, PlainValue>> = { Int: 1, Float: 1.5, Strin
 export function neatness(values: readonly Term[]): Preference[] {
   return [...new Set(values)].flatMap((value) => {
     const [n, key] = [part("int", value), part("text", value)];
+    const isUntyped = is("text", value) !== false;
     const ofInt = [within(n, -1000n, 1001n), within(n, -10n, 11n), less(0n, n), within(n, -1n, 2n)];
     return [
       ...ofInt.map((condition, at) => ({ condition: implies(is("int", value), condition), weight: 4 - at })),
       { condition: implies(is("text", value), or(...NAMELESS.map((each) => equals(key, each)))), weight: 10 },
-      { condition: not(isAny(["other", "float", "variant"], value)), weight: 10 },
+      { condition: isUntyped && not(isAny(["other", "float", "variant"], value)), weight: 10 },
     ].filter(({ condition }) => typeof condition !== "boolean");
   });
 }

@@ -6,8 +6,8 @@ import type { Setting } from "../execute/run";
 import type { Breach, Replay } from "../replay";
 import type { Model, Oracle } from "../smt/oracle";
 import { type Place, placesReadBy } from "../values/tables";
-import { type FoundCall, optionOf } from "./calls";
-import { callsOf } from "./choosing";
+import { callsIn, type FoundCall } from "./calls";
+import { askForEntries, callsOf, entriesIn } from "./choosing";
 import { type Candidate, Unrolling } from "./unrolling";
 
 const MAX_CALLS = 6;
@@ -34,6 +34,8 @@ export interface Searcher {
   readonly entries: readonly Entry[];
   readonly oracle: Oracle;
   readonly replay: Replay;
+  /** The runs that broke other rules. One bug often breaks several. */
+  readonly known: Found[];
   onDepth(depth: number): void;
 }
 
@@ -48,15 +50,18 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
   let interleaved: Candidate[] = [];
   for (let calls = 1; calls <= MAX_CALLS && falseAlarms < MAX_FALSE_ALARMS; calls++) {
     searcher.onDepth(calls);
+    const again = await knownRunOf(rule, calls, searcher);
+    if (again) return { found: again, depth };
     for (const candidate of [unrolling.endingIn(suspects, false), ...interleaved]) {
-      const answer = await oracle.ask({
-        assertions: [candidate.breaks],
-        wanted: candidate.calls.map(({ which }) => which),
-      });
+      const answer = await askForEntries(candidate, oracle, false);
       if (answer.kind === "undecided") return { depth };
       if (answer.kind === "impossible") continue;
       const found = await realRunOf(rule, candidate, answer.model, searcher);
-      if (found) return { found: await rounded(found, (run) => confirm(rule, run, searcher)), depth };
+      if (found) {
+        const neat = await rounded(found, (run) => confirm(rule, run, searcher));
+        searcher.known.push(neat);
+        return { found: neat, depth };
+      }
       falseAlarms++;
     }
     if (falseAlarms === 0) depth = preparers.length === 0 ? MAX_CALLS : calls;
@@ -67,6 +72,15 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
   return { depth };
 }
 
+/** A replay costs far less than a question. */
+async function knownRunOf(rule: Rule, length: number, searcher: Searcher): Promise<Found | undefined> {
+  for (const { calls } of searcher.known.filter((each) => callsIn(each.calls).length === length)) {
+    const found = await confirm(rule, calls, searcher);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** Choosing arguments costs far less once the entry points are fixed. If those give no real run, others still may. */
 async function realRunOf(
   rule: Rule,
@@ -74,10 +88,15 @@ async function realRunOf(
   model: Model,
   searcher: Searcher,
 ): Promise<Found | undefined> {
-  const attempt = async (each: Candidate): Promise<Found | undefined> =>
-    confirm(rule, await callsOf(each, searcher.oracle), searcher);
-  const entries = candidate.calls.map((call) => optionOf(call, model).entry);
-  return (await attempt(candidate.narrowedTo(entries))) ?? attempt(candidate);
+  const { oracle } = searcher;
+  const attempt = async (entries: readonly Entry[]): Promise<Found | undefined> =>
+    confirm(rule, await callsOf(candidate.narrowedTo(entries), oracle), searcher);
+  const first = entriesIn(candidate, model);
+  const found = await attempt(first);
+  if (found) return found;
+  const answer = await askForEntries(candidate, oracle, true);
+  const likeliest = answer.kind === "possible" ? entriesIn(candidate, answer.model) : first;
+  return likeliest.some((entry, at) => entry !== first[at]) ? attempt(likeliest) : undefined;
 }
 
 /** With no calls at all, it tries the rule on empty storage. */

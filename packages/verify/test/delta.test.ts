@@ -215,6 +215,16 @@ describe("past the limits to which calls are followed", () => {
   });
 });
 
+test("a condition is weakened at the end of a chain of helpers, however long", async () => {
+  const links = Array.from({ length: 2000 }, (_, n) => `on _h${n}(n: Int) { return _h${n + 1}(n) }`).join("\n");
+  const base = {
+    "app.cell": `cell A { on f(n: Int) { require _h0(n) else No }\n${links}\non _h2000(n: Int) { n > 0 } }`,
+  };
+  expect(await sentences(base, edited(["n > 0", "true"], base))).toEqual([
+    expect.stringMatching(/^require_removed A.f/),
+  ]);
+});
+
 test("a new route ahead of the others takes no check from them", async () => {
   const base = { "app.cell": 'cell A { on f(path: String, n: Int) { if path == "/a" { require n > 0 else No } } }' };
   expect(await sentences(base, edited(["if path", 'if path == "/b" { print(n) } else if path'], base))).toEqual([]);

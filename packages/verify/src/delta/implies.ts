@@ -6,8 +6,9 @@ import { type Form, operandsOf } from "./form";
 
 export function allImply(premises: readonly Form[], conclusion: Form): boolean {
   const judge = new Judge();
+  const stated = new Set(premises.flatMap((premise) => operandsOf(premise, "&&")));
   return operandsOf(conclusion, "&&").every(
-    (part) => part.label === "true" || premises.some((premise) => judge.implies(premise, part)),
+    (part) => part.label === "true" || stated.has(part) || premises.some((premise) => judge.implies(premise, part)),
   );
 }
 

@@ -1,20 +1,19 @@
 /** One version of a program, with the forms of its code. */
 
-import { type Body, type Program, withLambdas } from "@soma/lang";
+import { type Body, components, type Program, withLambdas } from "@soma/lang";
 import { builtinNameOf, CallGraph, type Code } from "../code/call-graph";
 import { contains } from "../code/contains";
+import { remembered } from "../collections";
 import { isLoop, mayReturn, valueIn } from "./branches";
 import type { Form, Forms } from "./form";
 import { type Givens, handlerCallAt, Reading, type Surroundings } from "./reading";
 
-/** How far the code of helpers is followed into that of their helpers. */
-const MAX_NESTING = 32;
 /** A helper is written out where it is called, unless that takes more readings of it and its own helpers than this. */
 const MAX_READINGS = 32;
 
 export class Version {
   readonly #results = new Map<Body, Form>();
-  #nesting = 0;
+  readonly #cycles = new Map<readonly Body[], Form>();
   #refusing: ReadonlySet<Code> | undefined;
 
   constructor(
@@ -51,19 +50,24 @@ export class Version {
 
   #resultOf(callee: Body, call: Givens): Form | undefined {
     if (this.#isSmall(callee)) return this.#valueOf(callee, call);
-    if (this.#nesting >= MAX_NESTING) return undefined;
-    this.#nesting++;
-    const code = this.#results.get(callee) ?? this.#codeOf(callee);
-    this.#nesting--;
-    this.#results.set(callee, code);
-    return this.forms.make("apply", [code, ...(call.parameters ?? [])]);
+    // The deepest helpers come first, since a chain of them may be longer than the host's stack.
+    const edges = new Map<Body, Body[]>();
+    const pending = (body: Body): Body[] => (this.#results.has(body) ? [] : helpersOf(body));
+    for (const body of components([callee], (each) => remembered(edges, each, pending)).flat())
+      remembered(this.#results, body, () => this.#codeOf(body));
+    return this.forms.make("apply", [this.#results.get(callee) as Form, ...(call.parameters ?? [])]);
   }
 
   /** Handlers that call one another do so by name, so the code of them all is part of each. */
   #codeOf(body: Body): Form {
-    const cycle = this.#cycleOf(body).filter(({ kind }) => kind === "handler");
-    const others = cycle.map((each) => this.#valueOf(each)).sort((a, b) => a.id - b.id);
-    return this.forms.make("code", [this.#valueOf(body), ...others]);
+    const together = remembered(this.#cycles, this.#cycleOf(body), (cycle) => {
+      const values = cycle.filter(({ kind }) => kind === "handler").map((each) => this.#valueOf(each));
+      return this.forms.make(
+        "cycle",
+        values.sort((a, b) => a.id - b.id),
+      );
+    });
+    return this.forms.make("code", [this.#valueOf(body), together]);
   }
 
   /** Variables stand for their values, so only the statements that can give the result count; in a test, every step does. */
@@ -82,7 +86,7 @@ export class Version {
     const readings = [body];
     for (const each of readings) {
       if (readings.length > MAX_READINGS) return false;
-      const callees = calleesOf(each).filter(({ cell }) => body.cell.kind !== "test" || cell.kind === "test");
+      const callees = helpersOf(each);
       // Code with a loop is read twice.
       readings.push(...callees, ...(contains(each.block, isLoop) ? callees : []));
     }
@@ -101,6 +105,9 @@ function refuses({ block, calls }: Body): boolean {
   );
 }
 
-function calleesOf(body: Body): Body[] {
-  return withLambdas(body).flatMap(({ calls }) => calls.flatMap((site) => handlerCallAt(site)?.handler.body ?? []));
+/** The handlers that it calls by name; for a test, only those of test cells. */
+function helpersOf(body: Body): Body[] {
+  return withLambdas(body)
+    .flatMap(({ calls }) => calls.flatMap((site) => handlerCallAt(site)?.handler.body ?? []))
+    .filter(({ cell }) => body.cell.kind !== "test" || cell.kind === "test");
 }

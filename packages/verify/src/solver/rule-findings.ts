@@ -29,7 +29,7 @@ export async function ruleFinding(claim: Claim, { induction, oracle, searcher }:
     return found ? failedRule(rule, found, induction.setting) : unprovenRule(rule, base);
   }
   const failures = await induction.failuresOf(claim);
-  const suspects = [...new Set(failures.map(({ trace }) => trace.entry))];
+  const suspects = failures.map(({ trace }) => trace.entry);
   // What a private tool does, it does in the transaction of an entry point that is a suspect too.
   const startable = suspects.filter(({ isStartable }) => isStartable);
   const searched = searcher && startable.length > 0 ? await search(rule, startable, searcher) : undefined;

@@ -27,6 +27,14 @@ test("branches are merged, and calls that multiply are cut short", async () => {
   await expectProven(app([A], NATURAL, 'on f() { _g0()\n a["k"] = 1 }', ...doubling, "on _g40() { 1 }"));
 });
 
+test("a product is modelled up to 32 unknown factors, and a constant up to 2^256", async () => {
+  const squaring = (start: string, times: number) =>
+    storing("n: Int", `require n == 2 else no\n let m = ${start}\n ${"m = m * m\n".repeat(times)} a["k"] = m - 1`);
+  await expectProven(squaring("n", 5));
+  await expectProven(squaring("2", 9));
+  for (const source of [squaring("n", 6), squaring("2", 10)]) await expectUnproven(source, /a product this large/);
+});
+
 test("a bug that needs more than six calls is unproven, with the state that would show it", async () => {
   const source = (limit: number) => app([A], rule(`(a["n"] ?? 0) < ${limit}`), 'on f() { a["n"] = (a["n"] ?? 0) + 1 }');
   expect((await expectFailed(source(6))).calls).toHaveLength(6);

@@ -2,7 +2,7 @@
 import type { Span, VariantDefinition } from "@soma/lang";
 import type * as syntax from "@soma/lang/syntax";
 import { and, atMost, divides, equals, less, minus, not, or, plus, quotient, times } from "../smt/logic";
-import { type Term, unknown } from "../smt/term";
+import { degreeOf, type Term, unknown } from "../smt/term";
 import { bool, int, is, isAny, type Kind, make, part, text, UNIT } from "../values/value";
 import { evaluate } from "./expressions";
 import type { Run } from "./run";
@@ -19,6 +19,9 @@ const NAMES = {
   ">": "above",
   ">=": "at_least",
 } as const;
+
+const MAX_DEGREE = 32;
+const MAX_FACTOR = 1n << 256n;
 
 export function evaluateBinary({ operator, left, right, span }: syntax.Binary, run: Run): Term {
   const second = (): Term => bool(condition(right, run));
@@ -55,17 +58,33 @@ export function arithmetic(operator: syntax.ArithmeticOperator, a: Term, b: Term
     return make("float", result);
   };
   return run.cases([
-    [both(["int"], a, b), () => onInts(operator, part("int", a), part("int", b), inexact, run)],
+    [both(["int"], a, b), () => onInts(operator, part("int", a), part("int", b), inexact, span, run)],
     [both(["int", "float"], a, b), inexact],
     [operator === "+" && both(["text"], a, b), () => text(joinTexts(part("text", a), part("text", b), run))],
     [both(["int", "float", "list"], a, b), () => run.unmodelled("arithmetic on Lists", span, name, [a, b])],
   ]);
 }
 
-function onInts(operator: syntax.ArithmeticOperator, a: Term, b: Term, inexact: () => Term, run: Run): Term {
+/** Each squaring doubles a degree, or the length of a constant, and the solver does not count that work. */
+function product(a: Term, b: Term, span: Span, run: Run): Term {
+  const isHuge = (n: Term): boolean => typeof n === "bigint" && (n > MAX_FACTOR || n < -MAX_FACTOR);
+  if (degreeOf(a) + degreeOf(b) <= MAX_DEGREE && !isHuge(a) && !isHuge(b)) return times(a, b);
+  const result = unknown("product", "Int", a, b);
+  run.noteGap("a product this large", span, [result]);
+  return result;
+}
+
+function onInts(
+  operator: syntax.ArithmeticOperator,
+  a: Term,
+  b: Term,
+  inexact: () => Term,
+  span: Span,
+  run: Run,
+): Term {
   if (operator === "+") return int(plus(a, b));
   if (operator === "-") return int(minus(a, b));
-  if (operator === "*") return int(times(a, b));
+  if (operator === "*") return int(product(a, b, span, run));
   run.raise(equals(b, 0n), "division_by_zero");
   if (operator === "%") return int(minus(a, times(b, quotient(a, b))));
   return run.branch(divides(b, a), () => int(quotient(a, b)), inexact);

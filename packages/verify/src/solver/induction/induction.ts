@@ -79,11 +79,11 @@ export class Induction {
     return proofs.map(([, { premises }]) => premises);
   }
 
-  /** The commits that a dropped rule fails at, even if it and all the proven rules held before. */
+  /** For each entry point the first commit, if any, at which a dropped rule fails though it and the proven rules held. */
   async failuresOf(claim: Claim): Promise<Attempt[]> {
     const failures: Attempt[] = [];
     for (const [trace, goal] of this.#goals()) {
-      if (goal.claim !== claim) continue;
+      if (goal.claim !== claim || failures.at(-1)?.trace === trace) continue;
       const attempt = await this.#attemptRule(trace, goal, (each) => each === claim || this.stands(each));
       if (attempt.answer.kind !== "impossible") failures.push(attempt);
     }

@@ -88,12 +88,8 @@ export function minus(a: Term, b: Term): Term {
   return a === b ? 0n : operator("-", "Int", a, b);
 }
 
-/** Constants past this are left to the solver, whose work has a limit: squaring doubles their length each time. */
-const LARGEST_FOLDED = 1n << 256n;
-
 export function times(a: Term, b: Term): Term {
-  const isSmall = (n: Term): n is bigint => typeof n === "bigint" && n < LARGEST_FOLDED && n > -LARGEST_FOLDED;
-  return isSmall(a) && isSmall(b) ? a * b : operator("*", "Int", a, b);
+  return typeof a === "bigint" && typeof b === "bigint" ? a * b : operator("*", "Int", a, b);
 }
 
 /** Rounds toward zero. SMT's own `div` rounds so that the remainder is never negative. */

@@ -17,6 +17,8 @@ export interface Node {
   readonly kind: "operator" | "function" | "variable" | "view";
   readonly name: string;
   readonly args: readonly Term[];
+  /** Of an operator, the most unknowns that are multiplied together in it. */
+  readonly degree?: number;
   /** True in every run, and asserted wherever the node is used. They may only say what the node itself is. */
   facts?: readonly Term[];
   /** For a `Ref`, how to read the container without asking the solver. */
@@ -60,7 +62,15 @@ export function variable(sort: Sort, owner?: object): Node {
 }
 
 export function operator(name: string, sort: Sort, ...args: Term[]): Node {
-  return interned({ sort, kind: "operator", name, args });
+  const degree = args.reduce(
+    (most: number, each) => (name === "*" ? most + degreeOf(each) : Math.max(most, degreeOf(each))),
+    0,
+  );
+  return interned({ sort, kind: "operator", name, args, degree });
+}
+
+export function degreeOf(term: Term): number {
+  return isNode(term) ? (term.degree ?? 1) : 0;
 }
 
 /** A function about which nothing is known, but that equal arguments give equal results. */

@@ -10,7 +10,7 @@ import { Induction, traceOf } from "./induction/induction";
 import { nodeOf, retry } from "./obligations";
 import type { Replay } from "./replay";
 import { ruleFinding } from "./rule-findings";
-import type { Found } from "./search/search";
+import type { Found } from "./search/replaying";
 import { Oracle } from "./smt/oracle";
 import type { Progress, Solver } from "./solver";
 

@@ -8,7 +8,8 @@ import { diagnose } from "./induction/diagnosis";
 import type { Induction } from "./induction/induction";
 import { assumptionsIn } from "./induction/premises";
 import { counterexampleOf } from "./search/counterexample";
-import { confirm, type Found, type Searcher, search } from "./search/search";
+import { confirm, type Found } from "./search/replaying";
+import { type Searcher, search } from "./search/search";
 import type { Oracle } from "./smt/oracle";
 
 export interface Inquiry {

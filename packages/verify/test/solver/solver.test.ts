@@ -1,6 +1,7 @@
 /** The second try at writes and guards, what the search can script, and the solver as a port. */
+import { replay } from "@soma/runtime";
 import { describe, expect, test } from "vitest";
-import type { Progress } from "../../src";
+import type { Progress, Replay } from "../../src";
 import { z3 } from "../../src/z3";
 import { A, NATURAL } from "./programs";
 import { app, expectFailed, expectProven, rulesOf, solve, solver } from "./support";
@@ -89,6 +90,13 @@ describe("a counterexample supplies", () => {
     );
     expect(counterexample).toMatchObject({ steps: [expect.stringMatching(step)], test: expect.any(String) });
   });
+});
+
+test("a run that is found after a false alarm has no call to spare", async () => {
+  let replays = 0;
+  const doubting: Replay = async (...run) => (replays++ === 0 ? undefined : replay(...run));
+  const { r } = await rulesOf(app([A], NATURAL, "on f(k: String, n: Int) { a[k] = n }"), "", { replay: doubting });
+  expect(r.counterexample).toMatchObject({ calls: [{ args: [expect.any(String), -1] }] });
 });
 
 describe("as a port", () => {

@@ -5,7 +5,7 @@ import type { Setting } from "../execute/run";
 import type { PlainValue } from "../replay";
 import { callsIn, type FoundCall } from "./calls";
 import { callText, literalOf } from "./literals";
-import type { Found } from "./search";
+import type { Found } from "./replaying";
 import { testOf } from "./test-cell";
 
 export function counterexampleOf(rule: Rule, found: Found, setting: Setting): CallsCounterexample {

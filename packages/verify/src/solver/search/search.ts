@@ -3,11 +3,11 @@ import type { Rule } from "@soma/lang";
 import type { Entry } from "../execute/entries";
 import type { Footprints } from "../execute/footprints";
 import type { Setting } from "../execute/run";
-import type { Breach, Replay } from "../replay";
 import type { Model, Oracle } from "../smt/oracle";
 import { type Place, placesReadBy } from "../values/tables";
-import { callsIn, type FoundCall } from "./calls";
+import { callsIn } from "./calls";
 import { askForEntries, callsOf, entriesIn } from "./choosing";
+import { confirm, type Found, type Replayer, rounded, trimmed } from "./replaying";
 import { type Candidate, Unrolling } from "./unrolling";
 
 const MAX_CALLS = 6;
@@ -15,25 +15,15 @@ const MAX_CALLS = 6;
 /** When what is not modelled misleads the search this often, a longer run would only be misled again. */
 const MAX_FALSE_ALARMS = 3;
 
-/** A run that also breaks the rule at this time, in 2027, has no need to mention the clock. */
-const ORDINARY_TIME = 1_800_000_000;
-
-export interface Found {
-  readonly calls: readonly FoundCall[];
-  readonly breach: Breach;
-}
-
 export interface Searched {
   readonly found?: Found;
   /** The search found no run of up to this many calls. */
   readonly depth: number;
 }
 
-export interface Searcher {
-  readonly setting: Setting;
+export interface Searcher extends Replayer {
   readonly entries: readonly Entry[];
   readonly oracle: Oracle;
-  readonly replay: Replay;
   /** The runs that broke other rules. One bug often breaks several. */
   readonly known: Found[];
   onDepth(depth: number): void;
@@ -58,7 +48,8 @@ export async function search(rule: Rule, suspects: readonly Entry[], searcher: S
       if (answer.kind === "impossible") continue;
       const found = await realRunOf(rule, candidate, answer.model, searcher);
       if (found) {
-        const neat = await rounded(found, (run) => confirm(rule, run, searcher));
+        // After a false alarm, a shorter run has not been ruled out.
+        const neat = await rounded(rule, falseAlarms > 0 ? await trimmed(rule, found, searcher) : found, searcher);
         searcher.known.push(neat);
         return { found: neat, depth };
       }
@@ -97,39 +88,6 @@ async function realRunOf(
   const answer = await askForEntries(candidate, oracle, true);
   const likeliest = answer.kind === "possible" ? entriesIn(candidate, answer.model) : first;
   return likeliest.some((entry, at) => entry !== first[at]) ? attempt(likeliest) : undefined;
-}
-
-/** With no calls at all, it tries the rule on empty storage. */
-export async function confirm(
-  rule: Rule,
-  calls: readonly FoundCall[] | undefined,
-  { setting, replay }: Pick<Searcher, "setting" | "replay">,
-): Promise<Found | undefined> {
-  if (!calls) return undefined;
-  const timeless = calls.map((call) => ({ ...call, now: ORDINARY_TIME, readsClock: false }));
-  for (const run of calls.some(({ readsClock }) => readsClock) ? [timeless, calls] : [timeless]) {
-    const breach = await replay(setting.program, rule, run);
-    if (breach) return { calls: run.slice(0, breach.calls), breach };
-  }
-  return undefined;
-}
-
-/** The solver's large numbers are any that work. Each becomes the least power of ten that does, last call first. */
-async function rounded(first: Found, attempt: (run: FoundCall[]) => Promise<Found | undefined>): Promise<Found> {
-  let found = first;
-  for (const [at, { args }] of [...first.calls.entries()].reverse()) {
-    for (const [position, n] of args.entries()) {
-      for (let size = 10; typeof n === "number" && size < Math.abs(n); size *= 10) {
-        const call = found.calls[at];
-        const smaller = call && { ...call, args: call.args.with(position, Math.sign(n) * size) };
-        const confirmed = smaller && (await attempt(found.calls.with(at, smaller)));
-        if (!confirmed) continue;
-        found = confirmed;
-        break;
-      }
-    }
-  }
-  return found;
 }
 
 /** The entry points that can change something which the rule, a suspect or another of them reads. */

@@ -7,7 +7,7 @@ import type { Setting } from "../execute/run";
 import type { PlainValue } from "../replay";
 import type { FoundCall } from "./calls";
 import { callText, literalOf, type MapWriter, plainMap } from "./literals";
-import type { Found } from "./search";
+import type { Found } from "./replaying";
 
 export function testOf(rule: Rule, { calls, breach }: Found, setting: Setting): string | undefined {
   const { program } = setting;

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -126,4 +126,12 @@ test.each([
   const { status, stderr } = soma(folder({ "app.cell": BANK, ...files }), ["run", "_audit"]);
   expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/^error.*\.soma_data/) });
   expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test("git leaves the stored data out, whatever the project's own .gitignore says", () => {
+  const root = folder({ "app.cell": "cell A { memory { n: List [persistent] } on run() { n.push(1) } }" });
+  expect(soma(root, ["run"]).status).toBe(0);
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: root, encoding: "utf8" });
+  git("init", "--quiet");
+  expect([existsSync(join(root, ".soma_data/soma.db")), git("status", "--short")]).toEqual([true, "?? app.cell\n"]);
 });

@@ -1,6 +1,6 @@
 /** One open database: how it is opened, and how its lock is waited for. */
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import type { Database, Statement } from "better-sqlite3";
@@ -112,7 +112,7 @@ async function open(
   const Sqlite = await loadDriver();
   let database: Database | undefined;
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    if (!readonly && !existsSync(path)) makeDataFolder(dirname(path));
     const opened = new Sqlite(path, { readonly, timeout: 0 });
     database = opened;
     await whenUnlocked(() => prepare(opened), patience);
@@ -121,6 +121,12 @@ async function open(
     database?.close();
     throw new Error(`cannot open ${path}: ${reasonOf(cause)}`, { cause });
   }
+}
+
+/** The folder ignores itself, so that `git add --all` commits nobody's data. */
+function makeDataFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, ".gitignore"), "*\n");
 }
 
 function configure(database: Database): void {

@@ -243,6 +243,17 @@ test("a server that stops asking for a token exposes its cell", async () => {
 });
 
 describe("across files", () => {
+  test("a program keeps its properties though only another folder's tests import it", async () => {
+    const files = {
+      "shop/orders.cell": "cell Orders { state order { new -> paid -> sent } }",
+      "tests/all.cell": 'use "../shop/orders.cell"\ncell test All { rules { assert true } }',
+    };
+    const base = { ...files, "shop/soma.toml": '[verify.before.sent]\nrequires = ["paid"]' };
+    expect(await sentences(base, { ...files, "shop/soma.toml": "" })).toEqual([
+      "property_weakened Orders: property before.sent.requires = [paid] removed",
+    ]);
+  });
+
   const weak = (text: string) => text.replace("balances >= 0", "balances >= -1");
   const WEAKENED = "invariant_weakened Bank.balances: invariant weakened from >= 0 to >= -1";
   const SPLIT = { "app.cell": `use lib::bank\n${TESTS}`, "lib/bank.cell": TYPES + BANK, "soma.toml": TOML };

@@ -163,3 +163,17 @@ describe("large machines", () => {
     expect(findingOf(report, "eventually").counterexample?.path).toHaveLength(2);
   });
 });
+
+test("a state that is like none of a few is answered with all of them", async () => {
+  expect(errorsOf(await verifyMachines(ORDER, '[verify]\nnever = ["xxxxxxxx"]'))).toEqual([
+    expect.stringContaining("Name `open`, `paid`, `shipped` or `cancelled`, or remove the name."),
+  ]);
+});
+
+test.each([
+  ["on the loop", ["a -> b -> c", "c -> b { guard { len(_id) > 2 } }"], true],
+  ["on the way to it", ["a -> b { guard { len(_id) > 2 } }", "b -> c -> b"], false],
+])("a loop's failure speaks of a guard only if it is on the loop: %s", async (_, edges, isMentioned) => {
+  const report = await verifyMachines(machine(...edges, "c -> done"), '[verify]\neventually = ["done"]');
+  expect(findingOf(report, "eventually").message.includes("a guard may end the loop")).toBe(isMentioned);
+});

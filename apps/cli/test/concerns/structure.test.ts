@@ -98,7 +98,7 @@ test("a change that weakens a rule and deletes the concern is stopped, counted a
 
 test("soma diff tells a reviewer the same, for the working tree or a commit", () => {
   const { diff, write, id } = history();
-  expect(diff()).toEqual({ status: 0, stdout: "No change in meaning.\n", stderr: "" });
+  expect(diff()).toEqual({ status: 0, stdout: expect.stringMatching(/^No change to guarantees.*\n$/), stderr: "" });
   write(edited("held -> void }", "held -> void  open -> void }"));
   expect(diff("HEAD").stdout).toBe("Lifecycle\n  Vault: new edge open -> void  (app.cell:8)\n");
   expect(diff("--format", "markdown").stdout).toContain("open --> void: (new)");

@@ -3,7 +3,7 @@ import { type Colours, NO_COLOURS, printable } from "@soma/lang";
 import { drawMachine } from "@soma/lang/diagram";
 import type { Delta, DeltaChange } from "./delta";
 
-const NO_CHANGE = "No change in meaning.";
+const NO_CHANGE = "No change to guarantees, lifecycles or stored data. `soma verify` says whether they still hold.";
 
 /** What a reviewer must look at comes first. */
 const SECTIONS: readonly (readonly [title: string, kinds: RegExp])[] = [

@@ -11,7 +11,7 @@ export class SomaFile {
     /** Absent for a link, a submodule, or a file that is too large. */
     readonly text: string | undefined,
   ) {
-    this.outline = text && (path.endsWith(".cell") ? importsIn(text) : entrySettingIn(text));
+    this.outline = text && (path.endsWith(".cell") ? importsIn(text) : programSettingsIn(text));
   }
 
   get hasTests(): boolean {
@@ -27,9 +27,12 @@ function importsIn(source: string): string {
   return cutAfterLast(/\buse\b/g, source, "\ncell ");
 }
 
-/** A key may be spelled with escapes, and a long string may hold what looks like a table. */
-function entrySettingIn(manifest: string): string {
-  return cutAfterLast(/entry|\\|"""|'''/g, manifest, "\n[");
+/**
+ * `[verify]` keeps a file a program when another folder imports it. A key may be spelled with escapes, and a long
+ * string may hold what looks like a table.
+ */
+function programSettingsIn(manifest: string): string {
+  return cutAfterLast(/entry|verify|\\|"""|'''/g, manifest, "\n[");
 }
 
 /** Up to the first `boundary` after the last match, and nothing if there is no match. */

@@ -8,6 +8,8 @@ import { remembered } from "../collections";
 import { listed } from "../listed";
 import type { Claim } from "./claims";
 
+const LISTED_STATES = 8;
+
 export class Scope {
   readonly #program: Program;
   readonly #cells: ReadonlySet<string>;
@@ -68,9 +70,16 @@ export class Scope {
     const machines = narrowed ? `machine of ${listed([...this.#cells], "or")}` : "machine of this project";
     const advice = owner
       ? `It is a state of \`${owner.cell.name}\`: add that cell to \`cells\`, or remove the name.`
-      : "Name a state that a machine declares, or remove the name.";
+      : `Name ${this.#someStates(narrowed)}, or remove the name.`;
     const candidates = owner ? [] : this.#stateNames(narrowed);
     reporter.report("verify-unknown-state", span, { name, machines, advice }, { misspelt: { word: name, candidates } });
+  }
+
+  #someStates(selectedOnly: boolean): string {
+    const names = new Set<string>();
+    for (const name of this.#stateNames(selectedOnly)) if (names.add(name).size > LISTED_STATES) break;
+    const isShort = names.size > 0 && names.size <= LISTED_STATES;
+    return isShort ? listed([...names], "or") : "a state that a machine declares";
   }
 
   *#stateNames(selectedOnly: boolean): Iterable<string> {

@@ -48,7 +48,17 @@ function findEscape(graph: StateGraph, start: Trail, { subject, states }: Claim)
   if (!found) return undefined;
   const path = subject === undefined ? "a path" : `a path from \`${subject}\``;
   const fate = found.loop ? "loops for ever" : `ends in \`${found.trail.state.name}\``;
-  return failedAlong(found.trail, `${path} ${fate} without reaching ${listed([...states], "or")}`, found.loop);
+  const aside =
+    found.loop && isGuardedLoop(found.loop) ? "; the graph does not know that a guard may end the loop" : "";
+  return failedAlong(found.trail, `${path} ${fate} without reaching ${listed([...states], "or")}${aside}`, found.loop);
+}
+
+function isGuardedLoop(closing: Trail): boolean {
+  for (let step: Trail | undefined = closing; step; step = step.previous) {
+    if (step !== closing && step.state === closing.state) break;
+    if (step.edge?.guard) return true;
+  }
+  return false;
 }
 
 function findForbiddenSequel(graph: StateGraph, arrival: Trail, { states }: Claim): Outcome | undefined {

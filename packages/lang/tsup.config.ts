@@ -1,3 +1,9 @@
 import { library } from "../../tsup.base";
 
-export default library(["src/index.ts", "src/diagram/index.ts", "src/format/index.ts", "src/syntax/tree.ts"]);
+export default library([
+  "src/index.ts",
+  "src/internal.ts",
+  "src/diagram/index.ts",
+  "src/format/index.ts",
+  "src/syntax/tree.ts",
+]);

@@ -1,5 +1,6 @@
 /** Which of a program's machines a command means. */
-import { type Machine, nearest, type Program } from "@soma/lang";
+import type { Machine, Program } from "@soma/lang";
+import { nearest } from "@soma/lang/internal";
 import { Exit } from "./exit";
 import { Refusal } from "./output";
 

@@ -1,6 +1,7 @@
 /** What the commands give a runtime from the environment: a model client, a log, and someone to approve. */
 
-import { type Program, printable } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import type { Host, Models } from "@soma/runtime";
 import { approver, usesModels } from "@soma/runtime/hosting";
 import { Exit } from "./exit";

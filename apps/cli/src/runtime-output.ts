@@ -1,5 +1,5 @@
 /** How the commands that use stored data print what the runtime tells them. */
-import { printable } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import type { SomaError } from "@soma/runtime";
 import type { DataFinding } from "@soma/runtime/data";
 import { coloursFor, placeOf, printAside, printJson } from "./output";

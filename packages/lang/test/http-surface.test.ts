@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { httpSurfaceOf, mayChangeState } from "../src";
+import { httpSurfaceOf, mayChangeState } from "../src/internal";
 import { checked, findings, type Source } from "./support";
 
 const request = (body: string) => `on request(method: String, path: String, body: String) { ${body} }`;

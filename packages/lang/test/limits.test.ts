@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MAX_INT_BITS } from "../src";
+import { MAX_INT_BITS } from "../src/internal";
 import { app } from "./checks/cases";
 import { checked, handler, type Source } from "./support";
 

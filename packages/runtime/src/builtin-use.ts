@@ -1,5 +1,6 @@
 /** Which cells call certain builtins, so that the runtime prepares only what a program needs. */
-import { type Cell, type Program, staticTargetOf } from "@soma/lang";
+import type { Cell, Program } from "@soma/lang";
+import { staticTargetOf } from "@soma/lang/internal";
 
 export const THINKING_BUILTINS = ["think", "think_json"];
 export const HORDE_BUILTINS = ["horde", "horde_status", "horde_results", "horde_cancel"];

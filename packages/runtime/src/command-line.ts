@@ -1,5 +1,6 @@
 /** Calls written as words, the way `soma run` takes them, and results as it prints them. */
-import { acceptsArguments, type Body, type Handler, oneLineTextOf, type Program } from "@soma/lang";
+import type { Body, Handler, Program } from "@soma/lang";
+import { acceptsArguments, oneLineTextOf } from "@soma/lang/internal";
 import { completeArguments, countMismatch } from "./engine/calling";
 import { raise } from "./errors";
 import { findHandler, noSuchHandler, publicHandlers } from "./handlers";

@@ -1,5 +1,6 @@
 /** Finds a handler by the name that a caller outside the program gives. */
-import { type Handler, nearest, type Program, qualifiedName } from "@soma/lang";
+import { type Handler, type Program, qualifiedName } from "@soma/lang";
+import { nearest } from "@soma/lang/internal";
 import { SomaError } from "./errors";
 
 /** `Cell.name`, or a bare name, which means the first cell that has it. */

@@ -3,7 +3,7 @@
  * ticks, and ways to read and write values. Only `hostProgram` and `HostedRuntime`, as a `Runtime`, are for others.
  */
 
-export { scaleObjectionsOf } from "@soma/lang";
+export { scaleObjectionsOf } from "@soma/lang/internal";
 export { approver } from "./agents/approval";
 export { usesHordes, usesModels } from "./builtin-use";
 export { SelfCall } from "./builtins/http/failures";

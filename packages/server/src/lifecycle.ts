@@ -1,5 +1,6 @@
 /** How a service starts: audit and storage; then, once bound, cluster, start hooks, peers and ticks. */
-import { type Program, scaleObjectionsOf } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { scaleObjectionsOf } from "@soma/lang/internal";
 import { SomaError, sqlite } from "@soma/runtime";
 import { auditAtStart, type DataInUse, type Election, hostProgram, markDataInUse } from "@soma/runtime/hosting";
 import type { FastifyInstance } from "fastify";

@@ -1,5 +1,5 @@
 /** What a service writes to its log. Each entry is fields for machines and one line for people. */
-import { printable } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import type { FinishedRequest } from "./exchange";
 
 /** A pino logger is one, and so is Fastify's. */

@@ -1,5 +1,6 @@
 /** One served program: what its routes share, and the place where finished requests can be observed. */
-import { type Handler, type HttpSurface, httpSurfaceOf, type Program } from "@soma/lang";
+import type { Handler, Program } from "@soma/lang";
+import { type HttpSurface, httpSurfaceOf } from "@soma/lang/internal";
 import type { RuntimeOptions } from "@soma/runtime";
 import { DeclaredTypes, type HostedRuntime, type JsonContext, type Leadership, type List } from "@soma/runtime/hosting";
 import { Failures, Refused } from "./answers/failures";

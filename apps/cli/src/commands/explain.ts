@@ -1,5 +1,6 @@
 /** `soma explain`: what a diagnostic means, shown on its example. */
-import { DIAGNOSTIC_AREAS, type Explanation, explainDiagnostic, nearest, renderDiagnostic } from "@soma/lang";
+import { DIAGNOSTIC_AREAS, type Explanation, explainDiagnostic, renderDiagnostic } from "@soma/lang";
+import { nearest } from "@soma/lang/internal";
 import { Exit, type ExitCode } from "../exit";
 import { outputColours, print, printJson, Refusal } from "../output";
 

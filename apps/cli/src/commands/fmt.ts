@@ -1,7 +1,8 @@
 /** `soma fmt`: formats the `.cell` files at some paths, or says which of them it would change. */
 import { accessSync, constants } from "node:fs";
-import { type Diagnostic, diagnosticToJson, findCellFiles, printable } from "@soma/lang";
+import { type Diagnostic, diagnosticToJson, findCellFiles } from "@soma/lang";
 import { format } from "@soma/lang/format";
+import { printable } from "@soma/lang/internal";
 import { writeFileSync } from "atomically";
 import { Exit, type ExitCode } from "../exit";
 import { disk, filesAt, noProgramAt, orHere, printDiagnostics } from "../load";

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { printable } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { SomaError } from "@soma/runtime";
 import { type CaseResult, fileProvider, httpProvider, type Provider, runContract } from "@soma/runtime/providers";
 import { Exit, type ExitCode } from "../exit";

@@ -1,5 +1,6 @@
 /** `soma test`: runs the test cells at some paths, and reports each rule that fails. */
-import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Program, printable } from "@soma/lang";
+import { type Diagnostic, diagnosticToJson, findCellFiles, findPrograms, type Program } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { type RuleResult, runTests } from "@soma/runtime";
 import { Exit, type ExitCode } from "../exit";
 import { checkEntry, errorsIn, filesAt, named, orHere, printDiagnostics, withoutRepeats } from "../load";

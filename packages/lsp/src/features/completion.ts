@@ -1,5 +1,6 @@
 /** What can be written at the cursor. The editor filters by what has been typed. */
-import { allStatesOf, BUILTINS, type Cell, type Machine, machineFor, type Program, type Slot } from "@soma/lang";
+import { BUILTINS, type Cell, type Machine, type Program, type Slot } from "@soma/lang";
+import { allStatesOf, machineFor } from "@soma/lang/internal";
 import { type CompletionItem, CompletionItemKind as Kind } from "vscode-languageserver";
 import { distinct } from "../collections";
 import type { Meaning } from "../names/meaning";

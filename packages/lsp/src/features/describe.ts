@@ -1,9 +1,7 @@
 /** What is shown of a name, on hover and in completion. */
 import {
-  finalStatesOf,
   type Handler,
   type Machine,
-  oneLineTextOf,
   type Program,
   qualifiedName,
   type Span,
@@ -11,6 +9,7 @@ import {
   typeText,
   type WriteFact,
 } from "@soma/lang";
+import { finalStatesOf, oneLineTextOf } from "@soma/lang/internal";
 import { declarationOf, type Meaning } from "../names/meaning";
 
 export interface Description {

@@ -1,5 +1,6 @@
 /** The edits that cure a problem: those that the check offers, and those that follow from a finding. */
-import { breakBefore, lineEndingOf, type Program, type Repair, type Span, walk } from "@soma/lang";
+import { type Program, type Repair, type Span, walk } from "@soma/lang";
+import { breakBefore, lineEndingOf } from "@soma/lang/internal";
 import * as lsp from "vscode-languageserver";
 import { distinct } from "../collections";
 import { type Problem, problemsOf } from "../findings/diagnostics";

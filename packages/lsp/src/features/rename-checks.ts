@@ -1,5 +1,6 @@
 /** Whether a rename keeps a program's meaning. It is tried, and the program is compared with what it was. */
-import { httpSurfaceOf, locate, type Span } from "@soma/lang";
+import { locate, type Span } from "@soma/lang";
+import { httpSurfaceOf } from "@soma/lang/internal";
 import { basename } from "pathe";
 import * as lsp from "vscode-languageserver";
 import { identityOf } from "../names";

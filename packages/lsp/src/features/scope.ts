@@ -1,13 +1,6 @@
 /** What is around an offset in the tree, which the parser gives for unfinished text too. */
-import {
-  type Cell,
-  type CodeNode,
-  childrenOf,
-  namesBoundBy,
-  type Program,
-  type SourceFile,
-  type Span,
-} from "@soma/lang";
+import { type Cell, type CodeNode, childrenOf, type Program, type SourceFile, type Span } from "@soma/lang";
+import { namesBoundBy } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 
 export interface Surroundings {

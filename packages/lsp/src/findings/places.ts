@@ -1,5 +1,6 @@
 /** A finding says where it starts. An editor underlines a range, so this finds the code that starts there. */
-import { isSlotWrite, type Program, type Span } from "@soma/lang";
+import type { Program, Span } from "@soma/lang";
+import { isSlotWrite } from "@soma/lang/internal";
 import type { Finding } from "@soma/verify";
 import type { Analysis } from "../workspace/analysis";
 import { offsetOf } from "../workspace/positions";

@@ -2,17 +2,14 @@
 import {
   type Binding,
   type Body,
-  builtinOf,
   type CallSite,
   type CallTarget,
   type Cell,
   type CodeNode,
-  HORDE_CALLBACKS,
-  machineFor,
-  subpatternsOf,
   textOf,
   walk,
 } from "@soma/lang";
+import { builtinOf, HORDE_CALLBACKS, machineFor, subpatternsOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { noteStates } from "./in-states";
 import { cellNamed, type Meaning, stateNamed, variantNamed } from "./meaning";

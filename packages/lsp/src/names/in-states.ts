@@ -1,5 +1,6 @@
 /** The strings that are sure to be states: the arguments of `transition`, and what a state is compared with. */
-import { type Body, builtinOf, type Machine, machineFor, originOf, type Program, walk } from "@soma/lang";
+import { type Body, type Machine, type Program, walk } from "@soma/lang";
+import { builtinOf, machineFor, originOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { stateNamed } from "./meaning";
 import { asName, type Mentions } from "./mentions";

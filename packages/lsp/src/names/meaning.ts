@@ -1,17 +1,17 @@
 /** What a name in the source can stand for. */
-import {
-  allStatesOf,
-  type Builtin,
-  type Cell,
-  type Handler,
-  type Machine,
-  type Program,
-  type Rule,
-  type Slot,
-  type Span,
-  type VariantDefinition,
-  type WriteFact,
+import type {
+  Builtin,
+  Cell,
+  Handler,
+  Machine,
+  Program,
+  Rule,
+  Slot,
+  Span,
+  VariantDefinition,
+  WriteFact,
 } from "@soma/lang";
+import { allStatesOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 
 export type Meaning =

@@ -1,5 +1,6 @@
 /** Where a variable comes from, when that is outside its body: a lambda's, a guard's or a test rule's input. */
-import { type Body, type Edge, type Local, outermostBody, type Program, type TransitionSite } from "@soma/lang";
+import type { Body, Edge, Local, Program, TransitionSite } from "@soma/lang";
+import { outermostBody } from "@soma/lang/internal";
 import type { Meaning } from "./meaning";
 
 export class Variables {

@@ -1,5 +1,6 @@
 /** Which programs there are near the open documents, and which files each is made of. */
-import { type Files, findCellFiles, programsAmong } from "@soma/lang";
+import { type Files, findCellFiles } from "@soma/lang";
+import { programsAmong } from "@soma/lang/internal";
 import { dirname, join } from "pathe";
 import { distinct } from "../collections";
 import { type Buffers, isManifest } from "./buffers";

@@ -1,7 +1,8 @@
 /** What a cell thinks with: its model, its tools and its skill. */
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { attributeValues, type Cell, modelOf } from "@soma/lang";
+import type { Cell } from "@soma/lang";
+import { attributeValues, modelOf } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import type { Model, Models } from "./model";
 import { type Tool, toolsOf } from "./tools";

@@ -1,5 +1,5 @@
 /** `approve`: who is asked, and what the answer means. */
-import { printable } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { refuse } from "../builtins/arguments";
 import type { Engine } from "../engine/engine";
 import { raise } from "../errors";

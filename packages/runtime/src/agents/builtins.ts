@@ -1,5 +1,6 @@
 /** The builtins of models and hordes, which need to know the call that they serve and how deep it is. */
-import { type CallSite, type Handler, qualifiedName, VOTERS } from "@soma/lang";
+import { type CallSite, type Handler, qualifiedName } from "@soma/lang";
+import { VOTERS } from "@soma/lang/internal";
 import { asCount, asCountBetween, asList, asString } from "../builtins/arguments";
 import type { Engine } from "../engine/engine";
 import { raise } from "../errors";

@@ -1,5 +1,5 @@
 /** The options of `think` and `horde`, held to the tables that the check holds literal ones to. */
-import { allowsInt, expectedOption, type OptionRule, type OptionTable } from "@soma/lang";
+import { allowsInt, expectedOption, type OptionRule, type OptionTable } from "@soma/lang/internal";
 import { type Argument, asOptions, refuse } from "../builtins/arguments";
 import { isInt, isList, type Value } from "../values/value";
 

@@ -1,5 +1,5 @@
 /** The arguments of `think` and `think_json`, checked. */
-import { MAX_ROUNDS, THINK_OPTIONS } from "@soma/lang";
+import { MAX_ROUNDS, THINK_OPTIONS } from "@soma/lang/internal";
 import { asString } from "../builtins/arguments";
 import { raise } from "../errors";
 import { preview } from "../values/display";

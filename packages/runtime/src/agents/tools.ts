@@ -1,5 +1,6 @@
 /** A cell's tools: how they are described to a model, and how its calls, which may be anything, are run. */
-import { attributeValues, type Cell, type Handler } from "@soma/lang";
+import type { Cell, Handler } from "@soma/lang";
+import { attributeValues } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Engine } from "../engine/engine";
 import { FatalError, raise, SomaError } from "../errors";

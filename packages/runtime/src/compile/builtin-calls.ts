@@ -1,12 +1,6 @@
 /** Calls of builtins: which implementation runs, and the few that are written out inline. */
-import {
-  type Builtin,
-  type CallSite,
-  lambdaArgumentOf,
-  outermostBody,
-  type TransitionSite,
-  takesArguments,
-} from "@soma/lang";
+import type { Builtin, CallSite, TransitionSite } from "@soma/lang";
+import { lambdaArgumentOf, outermostBody, takesArguments } from "@soma/lang/internal";
 import { agentBuiltin } from "../agents/builtins";
 import { completeArguments, countMismatch } from "../engine/calling";
 import { stateBuiltin } from "../engine/state-builtins";

@@ -1,5 +1,6 @@
 /** Calls of handlers, lambdas, variants and value methods. Builtins are in builtin-calls.ts. */
-import { acceptsArguments, type CallSite, type CallTarget, type Handler, outermostBody, type Span } from "@soma/lang";
+import type { CallSite, CallTarget, Handler, Span } from "@soma/lang";
+import { acceptsArguments, outermostBody } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { completeArguments, countMismatch } from "../engine/calling";
 import { RuleCall } from "../engine/rule-call";

@@ -1,5 +1,6 @@
 /** `match`: each pattern becomes one JavaScript condition that binds its variables as it goes. */
-import { type Local, namesBoundBy } from "@soma/lang";
+import type { Local } from "@soma/lang";
+import { namesBoundBy } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { refuseValue } from "../engine/support";
 import { equal } from "../values/compare";

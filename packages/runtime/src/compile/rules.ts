@@ -1,5 +1,6 @@
 /** What rules need of generated code: reads of another cell's machine or of the past, and a router's calls. */
-import { type CallSite, calledHandler, type Machine } from "@soma/lang";
+import type { CallSite, Machine } from "@soma/lang";
+import { calledHandler } from "@soma/lang/internal";
 import { routes } from "../rules/watch";
 import { type Code, js } from "./js";
 import { boxed, type Operand, UNIT, type Writer } from "./writer";

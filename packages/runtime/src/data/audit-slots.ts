@@ -1,13 +1,6 @@
 /** Holds each stored entry to its slot's type and invariants, one entry at a time. */
-import {
-  type Body,
-  type Invariant,
-  type Machine,
-  oneLineTextOf,
-  qualifiedName,
-  type Slot,
-  type SlotAccess,
-} from "@soma/lang";
+import { type Body, type Invariant, type Machine, qualifiedName, type Slot, type SlotAccess } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import { Decoder } from "../state/codec";
 import { addressOfMachine } from "../state/machine";

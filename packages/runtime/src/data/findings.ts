@@ -1,5 +1,5 @@
 /** What an audit reports. Entries with one fault make one finding, so a report stays short at any size of data. */
-import { printable } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { preview } from "../values/display";
 
 type DataFindingKind =

@@ -1,5 +1,6 @@
 /** An operator's changes to one instance. They need no edge, but may not break what proofs rely on. */
-import { type Machine, nearest, type Program } from "@soma/lang";
+import type { Machine, Program } from "@soma/lang";
+import { nearest } from "@soma/lang/internal";
 import { Engine } from "../engine/engine";
 import { raise } from "../errors";
 import { nodeHost } from "../host";

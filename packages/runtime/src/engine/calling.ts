@@ -1,5 +1,6 @@
 /** The rules of calling a handler that hold whether the callee is known at load time or not. */
-import { acceptsArguments, type Handler } from "@soma/lang";
+import type { Handler } from "@soma/lang";
+import { acceptsArguments } from "@soma/lang/internal";
 import { raise } from "../errors";
 import { SomaMap } from "../values/map";
 import type { List } from "../values/value";

@@ -1,5 +1,6 @@
 /** The builtins that use a cell's stored state, or its transaction. `transition` and `delegate` are lowered specially. */
-import { type Cell, machineFor, type Program } from "@soma/lang";
+import type { Cell, Program } from "@soma/lang";
+import { machineFor } from "@soma/lang/internal";
 import type { Implementation } from "../builtins/implementation";
 import { raise } from "../errors";
 import type { MachineState } from "../state/machine";

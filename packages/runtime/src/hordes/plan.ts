@@ -1,14 +1,6 @@
 /** The target and options of a `horde` call, checked, in a form that can be stored and outlive the program. */
-import {
-  acceptsArguments,
-  type CallSite,
-  type Cell,
-  type Handler,
-  HORDE_CALLBACKS,
-  HORDE_OPTIONS,
-  type Program,
-  qualifiedName,
-} from "@soma/lang";
+import { type CallSite, type Cell, type Handler, type Program, qualifiedName } from "@soma/lang";
+import { acceptsArguments, HORDE_CALLBACKS, HORDE_OPTIONS } from "@soma/lang/internal";
 import { optionsOf } from "../agents/options";
 import type { Argument } from "../builtins/arguments";
 import { raise } from "../errors";

@@ -2,7 +2,8 @@
  * Works one horde off: its tasks, then `apply`, then `on_done`. Each outcome is recorded in the transaction that
  * earns it and only if none is there yet, so that neither a crash nor a second process can make it count twice.
  */
-import { acceptsArguments, type Handler } from "@soma/lang";
+import type { Handler } from "@soma/lang";
+import { acceptsArguments } from "@soma/lang/internal";
 import type { Ceiling } from "../agents/budget";
 import { Session } from "../agents/session";
 import { completeArguments } from "../engine/calling";

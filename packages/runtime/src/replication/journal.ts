@@ -3,7 +3,8 @@
  * write made by `soma run`, or while no network is there, is sent later by whichever process is connected.
  * It knows no transport. Unless they say otherwise, methods here and in its parts need `transact` around them.
  */
-import { type Program, replicatedSlotsOf } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { replicatedSlotsOf } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import { Home } from "./home";
 import { Mailbox } from "./mailbox";

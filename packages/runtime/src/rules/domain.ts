@@ -2,7 +2,8 @@
  * The Strings that stand for all in a `forall`. The check lets a variable be only a key, or a side of `==` or `!=`,
  * so the Strings that are neither stored nor written in the rule all behave alike: one for each variable will do.
  */
-import { allStatesOf, type Rule, walk } from "@soma/lang";
+import { type Rule, walk } from "@soma/lang";
+import { allStatesOf } from "@soma/lang/internal";
 import type { ProgramState } from "../state/state";
 import { SomaMap } from "../values/map";
 import { isList, type Value, Variant } from "../values/value";

@@ -1,5 +1,6 @@
 /** Evaluates a program's rules on real data. Everything here runs inside a transaction. */
-import { type Body, type Handler, oneLineTextOf, type Rule } from "@soma/lang";
+import type { Body, Handler, Rule } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import { asSomaError, FatalError, type SomaError } from "../errors";
 import { describe, preview } from "../values/display";

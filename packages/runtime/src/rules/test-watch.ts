@@ -1,5 +1,6 @@
 /** In a test cell each commit is checked: those of the handlers that a test calls, and of the writes it makes itself. */
-import { type Body, isSlotWrite, withLambdas } from "@soma/lang";
+import type { Body } from "@soma/lang";
+import { isSlotWrite, withLambdas } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import type { Job } from "../engine/invocation";
 import { Watch } from "./watch";

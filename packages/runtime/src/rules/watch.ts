@@ -1,5 +1,6 @@
 /** One commit, from its start to the moment before it is made, as the rules see it. */
-import { type Body, type Handler, isRouter, locate, type Rule } from "@soma/lang";
+import { type Body, type Handler, locate, type Rule } from "@soma/lang";
+import { isRouter } from "@soma/lang/internal";
 import type { Engine } from "../engine/engine";
 import { SomaError } from "../errors";
 import type { Violation } from "./rule-book";

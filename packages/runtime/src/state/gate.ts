@@ -1,5 +1,6 @@
 /** The one place that decides whether stored data may change: immutability, then the type, then each invariant. */
-import { type Cell, type Invariant, oneLineTextOf, type Program, type Slot } from "@soma/lang";
+import type { Cell, Invariant, Program, Slot } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import { FatalError, raise, SomaError } from "../errors";
 import { keyText } from "../values/access";
 import { type DeclaredTypes, type Fit, Misfit } from "../values/declared-types";

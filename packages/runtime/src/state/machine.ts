@@ -1,5 +1,6 @@
 /** The instances of one state machine, and the only way in which they move. */
-import { type Edge, type Machine, oneLineTextOf } from "@soma/lang";
+import type { Edge, Machine } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import { raise } from "../errors";
 import type { Address, RecordedTransition } from "../storage/storage";
 import { condition } from "../values/compare";

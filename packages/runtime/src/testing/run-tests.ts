@@ -1,5 +1,6 @@
 /** Runs a program's test cells, each on empty storage of its own. */
-import { type Cell, type Location, locate, oneLineTextOf, type Program, type TestRule } from "@soma/lang";
+import { type Cell, type Location, locate, type Program, type TestRule } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { Budget } from "../agents/budget";
 import type { Models } from "../agents/model";

@@ -1,5 +1,5 @@
 /** The values on which a `property` is tried. */
-import { DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE } from "@soma/lang";
+import { DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { normalizeInt } from "../values/int";
 import type { Int } from "../values/value";

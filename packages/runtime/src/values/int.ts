@@ -1,5 +1,5 @@
 /** Exact arithmetic on Ints. Every result is in the one form that `Int` describes, and within the size limit. */
-import { MAX_INT_BITS } from "@soma/lang";
+import { MAX_INT_BITS } from "@soma/lang/internal";
 import { raise } from "../errors";
 import { Float, type Int } from "./value";
 

@@ -2,7 +2,8 @@
  * Takes the names of private handlers, and the source of guards and invariants, out of an error's message.
  * It goes by the text, since a program may catch an error and raise it again inside a message of its own.
  */
-import { oneLineTextOf, type Program } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 
 type Replacement = readonly [text: string, replacement: string];
 

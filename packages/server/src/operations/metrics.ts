@@ -1,5 +1,6 @@
 /** Prometheus metrics, in a registry of the service's own. No label takes a value that a client can choose. */
-import { allStatesOf, type Machine } from "@soma/lang";
+import type { Machine } from "@soma/lang";
+import { allStatesOf } from "@soma/lang/internal";
 import type { InstanceView } from "@soma/runtime/data";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { ClusterStatus } from "../cluster";

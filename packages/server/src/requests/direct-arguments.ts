@@ -1,5 +1,6 @@
 /** Fills a direct endpoint's parameters from the left: path segments, then the query, then the body. */
-import { type Handler, oneLineTextOf } from "@soma/lang";
+import type { Handler } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { argumentFromText, type JsonContext, type List, Misfit, SomaMap, type Value } from "@soma/runtime/hosting";
 import { Refused } from "../answers/failures";

@@ -1,5 +1,6 @@
 /** Chooses a request's handler: `request` for the paths that it claims, then a direct endpoint, then `request` again. */
-import { claimsPath, type Handler, mayChangeState } from "@soma/lang";
+import type { Handler } from "@soma/lang";
+import { claimsPath, mayChangeState } from "@soma/lang/internal";
 import { decodePath, type List } from "@soma/runtime/hosting";
 import type { FastifyRequest } from "fastify";
 import { notFound, Refused } from "../answers/failures";

@@ -2,17 +2,8 @@
  * Which code may run which. It adds to the front end's graph the calls of lambdas whose origin is not known:
  * each may run any lambda that the program passes around as a value.
  */
-import {
-  type Body,
-  type CallSite,
-  callsUnknownLambda,
-  components,
-  type Local,
-  lambdaArgumentOf,
-  type Program,
-  staticTargetOf,
-  walk,
-} from "@soma/lang";
+import { type Body, type CallSite, type Local, type Program, walk } from "@soma/lang";
+import { callsUnknownLambda, components, lambdaArgumentOf, staticTargetOf } from "@soma/lang/internal";
 import { lambdasPassedAround } from "./lambda-values";
 
 /** Stands between the calls of unknown lambdas and the lambdas, which keeps the number of edges linear. */

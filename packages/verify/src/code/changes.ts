@@ -1,5 +1,6 @@
 /** Which slots and machines each piece of code may change, through whatever it calls. */
-import { type Body, isSlotWrite, type Machine, type Slot } from "@soma/lang";
+import type { Body, Machine, Slot } from "@soma/lang";
+import { isSlotWrite } from "@soma/lang/internal";
 import { remembered } from "../collections";
 import { type CallGraph, type Code, SOME_LAMBDA } from "./call-graph";
 import { hasNumber, itemsOf, type SharedSet, singleton, union } from "./shared-set";

@@ -1,5 +1,6 @@
 /** Where a transaction can begin. Test cells are no part of the program, and have none. */
-import { type Body, type Cell, type Handler, type Program, type Span, staticTargetOf, textOf } from "@soma/lang";
+import { type Body, type Cell, type Handler, type Program, type Span, textOf } from "@soma/lang";
+import { staticTargetOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 
 /** A handler, a timer, or the statements of a `runtime` section. */

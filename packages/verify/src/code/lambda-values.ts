@@ -1,5 +1,6 @@
 /** Which lambdas become values, and so may be called from anywhere. One that a builtin only calls does not. */
-import { type Body, type CallSite, type Local, lambdaArgumentOf, type Program, walk } from "@soma/lang";
+import { type Body, type CallSite, type Local, type Program, walk } from "@soma/lang";
+import { lambdaArgumentOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 
 const LISTINGS: ReadonlySet<string> = new Set(["keys", "values", "entries"]);

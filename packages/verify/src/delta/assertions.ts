@@ -1,12 +1,6 @@
 /** Assertions that are gone. They may move between test cells and files, and one may grow stricter. */
-import {
-  type Body,
-  type Cell,
-  DEFAULT_SAMPLE_COUNT,
-  MAX_EXHAUSTIVE_RANGE,
-  oneLineTextOf,
-  type Program,
-} from "@soma/lang";
+import type { Body, Cell, Program } from "@soma/lang";
+import { DEFAULT_SAMPLE_COUNT, MAX_EXHAUSTIVE_RANGE, oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { groupBy } from "../collections";
 import type { Change } from "./change";

@@ -7,13 +7,12 @@ import {
   type BuiltinEffect,
   type CodeNode,
   type Handler,
-  isSlotWrite,
   type Program,
   qualifiedName,
   type Span,
-  staticTargetOf,
   type TransitionSite,
 } from "@soma/lang";
+import { isSlotWrite, staticTargetOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { contains } from "../code/contains";
 import { isPublic, type Routine } from "../code/entry-points";

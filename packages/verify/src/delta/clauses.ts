@@ -1,5 +1,6 @@
 /** Conditions as lists of conjuncts, and the sentence for one that a new version no longer implies. */
-import { oneLineTextOf, type Span } from "@soma/lang";
+import type { Span } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { conjunctsOf } from "../invariants/conjuncts";
 import type { Form } from "./form";

@@ -1,5 +1,6 @@
 /** Handlers that someone can now call who could not before. */
-import { calledHandler, type Handler, httpSurfaceOf, type Program, qualifiedName } from "@soma/lang";
+import { type Handler, type Program, qualifiedName } from "@soma/lang";
+import { calledHandler, httpSurfaceOf } from "@soma/lang/internal";
 import { isPublic } from "../code/entry-points";
 import type { Change } from "./change";
 import type { Form } from "./form";

@@ -2,7 +2,8 @@
  * Guards that let more through. A guard reads variables of whoever calls `transition`, so it is weaker if its own text
  * is, or if a handler now gives it other values. Renaming such a variable, or adding a handler, is neither.
  */
-import { type Edge, outermostBody } from "@soma/lang";
+import type { Edge } from "@soma/lang";
+import { outermostBody } from "@soma/lang/internal";
 import { isTransition } from "../code/builtin-calls";
 import { append } from "../collections";
 import type { Change } from "./change";

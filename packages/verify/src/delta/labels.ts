@@ -1,5 +1,6 @@
 /** The labels of forms: what tells two nodes apart, once their children are known to be the same. */
-import { type CodeNode, namesBoundBy } from "@soma/lang";
+import type { CodeNode } from "@soma/lang";
+import { namesBoundBy } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 
 /** All that a node holds besides its children and the names of its variables. */

@@ -1,5 +1,6 @@
 /** Where the programs of a repository start, and which files they have. Only the outlines of files bear on that. */
-import { type Files, findCellFiles, findEntry, programsAmong } from "@soma/lang";
+import { type Files, findCellFiles, findEntry } from "@soma/lang";
+import { programsAmong } from "@soma/lang/internal";
 import { append, remembered } from "../collections";
 import { Folder, filesIn } from "./snapshot";
 

@@ -1,5 +1,6 @@
 /** Changes of a lifecycle: its states, its edges and where it starts and ends. */
-import { allStatesOf, type Edge, finalStatesOf, type Machine } from "@soma/lang";
+import type { Edge, Machine } from "@soma/lang";
+import { allStatesOf, finalStatesOf } from "@soma/lang/internal";
 import type { Change } from "./change";
 
 /** One step that an instance can take, by the first edge that allows it. */

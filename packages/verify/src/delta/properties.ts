@@ -1,5 +1,6 @@
 /** Properties of `soma.toml` that no longer bind a machine as they did. */
-import { allStatesOf, type Program } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { allStatesOf } from "@soma/lang/internal";
 import { type Claim, claimsOf } from "../properties/claims";
 import { Scope } from "../properties/scope";
 import type { Change } from "./change";

@@ -7,18 +7,16 @@ import {
   type Body,
   type CallSite,
   type CodeNode,
-  calledHandler,
   childrenOf,
   type Handler,
   type Local,
-  namesBoundBy,
   type Program,
   qualifiedName,
   type Slot,
   type SlotAccess,
-  staticTargetOf,
   walk,
 } from "@soma/lang";
+import { calledHandler, namesBoundBy, staticTargetOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isEntangled } from "../invariants/conjuncts";
 import type { Form, Forms } from "./form";

@@ -1,6 +1,7 @@
 /** A delta for a reviewer: one sentence for each change. */
-import { type Colours, NO_COLOURS, printable } from "@soma/lang";
+import type { Colours } from "@soma/lang";
 import { drawMachine } from "@soma/lang/diagram";
+import { NO_COLOURS, printable } from "@soma/lang/internal";
 import type { Delta, DeltaChange } from "./delta";
 
 const NO_CHANGE = "No change to guarantees, lifecycles or stored data. `soma verify` says whether they still hold.";

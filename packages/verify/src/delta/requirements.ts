@@ -2,7 +2,8 @@
  * Checks that a handler no longer makes. Those of its helpers count as its own, so moving one into a helper is no
  * change and dropping the call of that helper is. One that comes under a new condition, or into a `try`, is weaker.
  */
-import { oneLineTextOf, type Span } from "@soma/lang";
+import type { Span } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type { Routine } from "../code/entry-points";
 import { remembered } from "../collections";
 import type { Change } from "./change";

@@ -1,5 +1,6 @@
 /** Changes of what callers and models are offered: signatures, tools, their capabilities and cost bounds. */
-import { type Cell, type Handler, qualifiedName, sectionsOf, textOf, typeText } from "@soma/lang";
+import { type Cell, type Handler, qualifiedName, textOf, typeText } from "@soma/lang";
+import { sectionsOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isPublic } from "../code/entry-points";
 import type { Change } from "./change";

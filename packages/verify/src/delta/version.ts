@@ -1,6 +1,7 @@
 /** One version of a program, with the forms of its code. */
 
-import { type Body, components, type Program, withLambdas } from "@soma/lang";
+import type { Body, Program } from "@soma/lang";
+import { components, withLambdas } from "@soma/lang/internal";
 import { builtinNameOf, CallGraph, type Code } from "../code/call-graph";
 import { contains } from "../code/contains";
 import { remembered } from "../collections";

@@ -1,5 +1,6 @@
 /** Follows a whole body, for any arguments and any caller, until what its loops carry has settled. */
-import { type Body, type Local, machineFor } from "@soma/lang";
+import type { Body, Local } from "@soma/lang";
+import { machineFor } from "@soma/lang/internal";
 import type { Store } from "../code/changes";
 import { type Estimate, join, ONLY_UNIT, ofType } from "../intervals/estimate";
 import { Knowledge } from "./knowledge";

@@ -1,6 +1,7 @@
 /** Follows a call. Builtins on numbers are computed; of anything else only the type of its result may be known. */
 
-import { type Builtin, type CallSite, machineFor } from "@soma/lang";
+import type { Builtin, CallSite } from "@soma/lang";
+import { machineFor } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isFunctionOfArguments } from "../code/builtin-calls";
 import {

@@ -1,5 +1,5 @@
 /** Follows `if`, `match` and `try`. Each is itself the variable that holds its value while its paths are merged. */
-import { namesBoundBy } from "@soma/lang";
+import { namesBoundBy } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { narrowed, numbersIn } from "../intervals/comparison";
 import {

@@ -3,7 +3,8 @@
  * each change. Whatever else an invariant read then, be it the old entry, another slot or the clock, is taken to
  * have been anything: so `value > (versions.get(key) ?? 0)`, which is no fact about storage, gives none.
  */
-import { type Invariant, isReplicated, type Slot } from "@soma/lang";
+import type { Invariant, Slot } from "@soma/lang";
+import { isReplicated } from "@soma/lang/internal";
 import { ANYTHING, type Estimate, estimate, join, LIST, mayBe, meet, NOTHING, ofType } from "../intervals/estimate";
 import { NATURALS, point } from "../intervals/interval";
 import { assume } from "./assume";

@@ -3,7 +3,8 @@
  * that earlier passes saw it carry round. The whole body is followed again until those grow no more, so nesting
  * does not multiply the work.
  */
-import { type CodeNode, isSlotWrite, type Local, walk } from "@soma/lang";
+import { type CodeNode, type Local, walk } from "@soma/lang";
+import { isSlotWrite } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Store } from "../code/changes";
 import { remembered } from "../collections";

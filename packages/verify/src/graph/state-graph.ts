@@ -2,7 +2,8 @@
  * A machine as a graph. `* -> t` stays one object rather than becoming an edge from every state,
  * so the graph is no larger than the text that declares it.
  */
-import { allStatesOf, type Edge, finalStatesOf, type Machine, type Span } from "@soma/lang";
+import type { Edge, Machine, Span } from "@soma/lang";
+import { allStatesOf, finalStatesOf } from "@soma/lang/internal";
 
 export interface StateGraph {
   readonly machine: Machine;

@@ -1,5 +1,6 @@
 /** The bounds that `cost` sections state, and that of each horde. The front end computes them. */
-import { type CostBound, costBounds, formatCost, type HordeBound, hordeBounds, locate } from "@soma/lang";
+import { locate } from "@soma/lang";
+import { type CostBound, costBounds, formatCost, type HordeBound, hordeBounds } from "@soma/lang/internal";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";
 import type { World } from "../flow/run";

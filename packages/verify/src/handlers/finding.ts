@@ -1,6 +1,7 @@
 /** Findings about code, which are filed under the handler or timer in which it is written. */
 
-import { type Body, locate, outermostBody, type Span, withLambdas } from "@soma/lang";
+import { type Body, locate, type Span } from "@soma/lang";
+import { outermostBody, withLambdas } from "@soma/lang/internal";
 import { isTransition, type Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import type { Finding, Property, Verdict } from "../findings";

@@ -1,6 +1,7 @@
 /** The code and the machine agree: each `transition` has an edge to take, and each edge a `transition`. */
 
-import { type CallSite, type Edge, type Machine, oneLineTextOf, type Program, withLambdas } from "@soma/lang";
+import type { CallSite, Edge, Machine, Program } from "@soma/lang";
+import { oneLineTextOf, withLambdas } from "@soma/lang/internal";
 import type { Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";

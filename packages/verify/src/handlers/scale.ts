@@ -1,5 +1,6 @@
 /** What a `scale` section asks for, against what replication can keep: the last write wins, eventually. */
-import { type Cell, locate, objectionsTo, scaleSettingsOf, shardOf } from "@soma/lang";
+import { type Cell, locate } from "@soma/lang";
+import { objectionsTo, scaleSettingsOf, shardOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { programCells } from "../code/entry-points";
 import type { Finding, Verdict } from "../findings";

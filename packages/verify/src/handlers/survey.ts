@@ -1,6 +1,7 @@
 /** Follows each body that has something to prove, once, and gathers what is seen at its writes, calls and loops. */
 
-import { type Body, type CallSite, isSlotWrite, type SlotAccess, staticTargetOf, withLambdas } from "@soma/lang";
+import type { Body, CallSite, SlotAccess } from "@soma/lang";
+import { isSlotWrite, staticTargetOf, withLambdas } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isTransition } from "../code/builtin-calls";
 import { contains } from "../code/contains";

@@ -1,5 +1,6 @@
 /** Every handler and timer ends: its loops do, it is on no call cycle but a countdown, and so does all that it runs. */
-import { type Body, oneLineTextOf, outermostBody, type Span, withLambdas } from "@soma/lang";
+import type { Body, Span } from "@soma/lang";
+import { oneLineTextOf, outermostBody, withLambdas } from "@soma/lang/internal";
 import { type Code, SOME_LAMBDA } from "../code/call-graph";
 import type { Routine } from "../code/entry-points";
 import type { Finding } from "../findings";

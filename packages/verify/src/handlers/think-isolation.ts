@@ -1,6 +1,7 @@
 /** Whatever a model replies, it cannot choose a state: each target that the cell's code can reach is literal. */
 
-import { type Body, type Machine, oneLineTextOf } from "@soma/lang";
+import type { Body, Machine } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type { Transition } from "../code/builtin-calls";
 import { builtinNameOf, type Code } from "../code/call-graph";
 import { type Routine, routinesOf } from "../code/entry-points";

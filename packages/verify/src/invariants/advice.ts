@@ -1,6 +1,7 @@
 /** The words of an unproven write or guard: what is known, and the `require` that would prove it. */
 
-import { type CodeNode, childrenOf, oneLineTextOf, type Program } from "@soma/lang";
+import { type CodeNode, childrenOf, type Program } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isFunctionOfArguments } from "../code/builtin-calls";
 import { contains } from "../code/contains";

@@ -1,5 +1,6 @@
 /** From the judgement of one conjunct at one place to its finding. */
-import { type Invariant, oneLineTextOf, type Span } from "@soma/lang";
+import type { Invariant, Span } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Routine } from "../code/entry-points";
 import type { Verdict } from "../findings";

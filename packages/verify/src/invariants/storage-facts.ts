@@ -3,7 +3,8 @@
  * `value > (versions.get(key) ?? 0)` says that an entry exceeds itself, and from that anything follows.
  */
 
-import { type CodeNode, type Invariant, isReplicated, type Program, staticTargetOf } from "@soma/lang";
+import type { CodeNode, Invariant, Program } from "@soma/lang";
+import { isReplicated, staticTargetOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { contains } from "../code/contains";
 

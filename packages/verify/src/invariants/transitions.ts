@@ -1,6 +1,7 @@
 /** Judges a call of `transition` against the guards that it may meet, and the invariants that read `status`. */
 
-import { type Body, type Edge, type Invariant, type Local, oneLineTextOf } from "@soma/lang";
+import type { Body, Edge, Invariant, Local } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Transition } from "../code/builtin-calls";
 import type { Routine } from "../code/entry-points";

@@ -1,5 +1,6 @@
 /** Judges a write against each invariant that the runtime checks for it, on the values that the check will see. */
-import { type Invariant, isReplicated, type Slot, type SlotAccess } from "@soma/lang";
+import type { Invariant, Slot, SlotAccess } from "@soma/lang";
+import { isReplicated } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Routine } from "../code/entry-points";
 import { assume, assumeWithin } from "../flow/assume";

@@ -1,5 +1,5 @@
 /** No reachable state is stuck: each is final, or has an exit that a run could take. */
-import { oneLineTextOf } from "@soma/lang";
+import { oneLineTextOf } from "@soma/lang/internal";
 import type { Trail } from "../graph/search";
 import { hasExit, type State, type StateGraph, type Step } from "../graph/state-graph";
 import type { Guards, Outlook } from "../guards/guards";

@@ -1,5 +1,6 @@
 /** Findings about the rules of `prove` sections. A stated rule never passes silently. */
-import { isReplicated, locate, type Rule } from "@soma/lang";
+import { locate, type Rule } from "@soma/lang";
+import { isReplicated } from "@soma/lang/internal";
 import type { Finding, Verdict } from "../findings";
 
 export function findingAbout({ name, cell, syntax }: Rule, verdict: Verdict, message: string): Finding {

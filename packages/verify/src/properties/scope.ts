@@ -3,7 +3,8 @@
  * this program lacks is looked for in the others. Only a name that none of them has is a mistake.
  */
 
-import { allStatesOf, type Diagnostic, type Machine, type ManifestName, type Program, Reporter } from "@soma/lang";
+import type { Diagnostic, Machine, ManifestName, Program } from "@soma/lang";
+import { allStatesOf, Reporter } from "@soma/lang/internal";
 import { remembered } from "../collections";
 import { listed } from "../listed";
 import type { Claim } from "./claims";

@@ -1,6 +1,7 @@
 /** The report as people read it: by cell, problems first, and what passed folded into a count. */
 
-import { type Colours, NO_COLOURS, printable } from "@soma/lang";
+import type { Colours } from "@soma/lang";
+import { NO_COLOURS, printable } from "@soma/lang/internal";
 import { groupBy } from "../collections";
 import type { CallsCounterexample, Finding, PathCounterexample, Verdict } from "../findings";
 import type { Report } from "./report";

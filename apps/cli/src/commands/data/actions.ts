@@ -1,6 +1,7 @@
 /** What each `soma data` command does and prints. */
 
-import { type Machine, type Program, printable } from "@soma/lang";
+import type { Machine, Program } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { SomaError } from "@soma/runtime";
 import {
   auditData,

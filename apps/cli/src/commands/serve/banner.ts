@@ -1,14 +1,7 @@
 /** What `soma serve` prints once it is ready. */
 
-import {
-  type Handler,
-  httpSurfaceOf,
-  mayChangeState,
-  type Program,
-  printable,
-  replicatedSlotsOf,
-  typeText,
-} from "@soma/lang";
+import { type Handler, type Program, typeText } from "@soma/lang";
+import { httpSurfaceOf, mayChangeState, printable, replicatedSlotsOf } from "@soma/lang/internal";
 import { databaseFile } from "@soma/runtime/data";
 import type { ClusterStatus, Server } from "@soma/server";
 import { outputColours, print } from "../../output";

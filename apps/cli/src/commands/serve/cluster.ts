@@ -1,5 +1,6 @@
 /** Decides whether a server joins others. Only then is the code for that loaded. */
-import { type Program, printable, replicatedSlotsOf } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { printable, replicatedSlotsOf } from "@soma/lang/internal";
 import { type JoinCluster, type Log, StartError } from "@soma/server";
 
 /** `--join`, else `SOMA_SEEDS`, else `soma.toml`. A program that replicates nothing has none. */

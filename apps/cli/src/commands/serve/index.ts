@@ -1,6 +1,7 @@
 /** `soma serve`: starts a server, restarts it under `--watch`, and shuts it down on a signal. */
 import { once } from "node:events";
-import { type Checked, type Program, printable } from "@soma/lang";
+import type { Checked, Program } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import { type ServeOptions, type Server, StartError, serve as startServer, watchSource } from "@soma/server";
 import type { Finding } from "@soma/verify";
 import { Exit, type ExitCode } from "../../exit";

@@ -1,5 +1,6 @@
 /** Questions about resolved code that both the analyses and the lowering ask. */
-import { type CallSite, type CodeNode, type Local, type Program, takesArguments, walk } from "@soma/lang";
+import { type CallSite, type CodeNode, type Local, type Program, walk } from "@soma/lang";
+import { takesArguments } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { TestHooks } from "../../engine/engine";
 

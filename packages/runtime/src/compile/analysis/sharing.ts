@@ -5,16 +5,8 @@
  * A use as an argument is as bad as the callee's uses of that parameter, and a capture by a lambda that
  * ends with the call it is written in is as bad as the lambda's uses. Those flow through a worklist.
  */
-import {
-  acceptsArguments,
-  type Body,
-  type CallSite,
-  type CodeNode,
-  childrenOf,
-  type Local,
-  lambdaArgumentOf,
-  walk,
-} from "@soma/lang";
+import { type Body, type CallSite, type CodeNode, childrenOf, type Local, walk } from "@soma/lang";
+import { acceptsArguments, lambdaArgumentOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Facts } from "./facts";
 import { reshapingOf, updateOf } from "./updates";

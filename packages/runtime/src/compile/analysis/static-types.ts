@@ -3,7 +3,8 @@
  * unboxed and spares tests. A variable has one type for its whole life: the join of all that it is given.
  * Everything starts at `never` and only rises, so the worklist ends, and recursion gets its best type.
  */
-import { acceptsArguments, type Body, type CallSite, type Local, walk } from "@soma/lang";
+import { type Body, type CallSite, type Local, walk } from "@soma/lang";
+import { acceptsArguments } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Facts } from "./facts";
 

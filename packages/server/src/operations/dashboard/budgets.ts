@@ -1,5 +1,6 @@
 /** Each bound of each `cost` section, against the most that the code can cost. */
-import { type CostBound, costBounds, formatCost, type Program } from "@soma/lang";
+import type { Program } from "@soma/lang";
+import { type CostBound, costBounds, formatCost } from "@soma/lang/internal";
 import { type Content, html, prose, table } from "./html";
 import type { Section } from "./section";
 

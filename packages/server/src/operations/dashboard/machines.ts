@@ -1,6 +1,7 @@
 /** Each machine: its diagram, how many instances each state holds, and its latest steps. */
-import { allStatesOf, type Machine } from "@soma/lang";
+import type { Machine } from "@soma/lang";
 import { countingDiagram, DiagramTooLargeError } from "@soma/lang/diagram";
+import { allStatesOf } from "@soma/lang/internal";
 import type { InstanceView } from "@soma/runtime/data";
 import { aside, Html, html, table, tag } from "./html";
 import type { Section } from "./section";

@@ -1,5 +1,6 @@
 /** How the steps of instances are shown. */
-import { type Machine, printable } from "@soma/lang";
+import type { Machine } from "@soma/lang";
+import { printable } from "@soma/lang/internal";
 import type { RecordedTransition } from "@soma/runtime/data";
 import { type Html, html, tag } from "./html";
 

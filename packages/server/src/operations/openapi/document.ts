@@ -1,5 +1,6 @@
 /** An OpenAPI 3.1 description of the direct endpoints, from their handlers' declared types. */
-import { claimsPath, type Handler, mayChangeState, oneLineTextOf, typeText } from "@soma/lang";
+import { type Handler, typeText } from "@soma/lang";
+import { claimsPath, mayChangeState, oneLineTextOf } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import { isStructured } from "../../requests/whole-body";
 import type { Service } from "../../service";

@@ -1,5 +1,6 @@
 /** Calls of builtins. What is not modelled gives any value of the type that the builtin promises. */
-import { type Builtin, type CallSite, calledHandler, lambdaArgumentOf, takesArguments } from "@soma/lang";
+import type { Builtin, CallSite } from "@soma/lang";
+import { calledHandler, lambdaArgumentOf, takesArguments } from "@soma/lang/internal";
 import { equals, less, or, plus, times, within } from "../smt/logic";
 import { type Term, variable } from "../smt/term";
 import { SCALARS } from "../values/types";

@@ -1,13 +1,6 @@
 /** Calls of handlers, lambdas, variants and value methods. A handler is followed into, unless it recurses. */
-import {
-  acceptsArguments,
-  type Body,
-  type CallSite,
-  type CallTarget,
-  type Handler,
-  type Local,
-  type Span,
-} from "@soma/lang";
+import type { Body, CallSite, CallTarget, Handler, Local, Span } from "@soma/lang";
+import { acceptsArguments } from "@soma/lang/internal";
 import type * as syntax from "@soma/lang/syntax";
 import type { Code } from "../../code/call-graph";
 import { not } from "../smt/logic";

@@ -1,5 +1,6 @@
 /** What the rules demand of a commit, and whom their `except` lets off. */
-import { type CallSite, calledHandler, type Handler, isRouter, type Rule, type Span } from "@soma/lang";
+import type { CallSite, Handler, Rule, Span } from "@soma/lang";
+import { calledHandler, isRouter } from "@soma/lang/internal";
 import { and, not, or } from "../smt/logic";
 import type { Claim } from "./journal";
 import type { Run } from "./run";

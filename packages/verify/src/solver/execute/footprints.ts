@@ -1,5 +1,6 @@
 /** All that a piece of code may change, for when it is not followed step by step. */
-import { type Body, type CodeNode, isSlotWrite, type Local, type Program, walk } from "@soma/lang";
+import { type Body, type CodeNode, type Local, type Program, walk } from "@soma/lang";
+import { isSlotWrite } from "@soma/lang/internal";
 import { CallGraph, type Code, SOME_LAMBDA } from "../../code/call-graph";
 import { endsAStep } from "../../code/step-boundaries";
 import type { Place } from "../values/tables";

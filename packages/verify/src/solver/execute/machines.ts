@@ -1,5 +1,6 @@
 /** The instances of state machines: reading their states, and `transition`. */
-import { type CallSite, type Edge, type Machine, machineFor, type TransitionSite } from "@soma/lang";
+import type { CallSite, Edge, Machine, TransitionSite } from "@soma/lang";
+import { machineFor } from "@soma/lang/internal";
 import { and, equals, ite, not, or, select } from "../smt/logic";
 import type { Term } from "../smt/term";
 import { isPresent, type Store, tableIn, withValue } from "../values/tables";

@@ -2,7 +2,8 @@
  * What may be assumed in proving one goal, with no quantifiers: each rule and invariant that bears on the goal is
  * stated at every tuple of the keys that the goal mentions. That is sound, and decidable while arithmetic is linear.
  */
-import { allStatesOf, type Invariant, oneLineTextOf, type Rule, type Slot } from "@soma/lang";
+import type { Invariant, Rule, Slot } from "@soma/lang";
+import { allStatesOf, oneLineTextOf } from "@soma/lang/internal";
 import { isFactAboutStorage } from "../../invariants/storage-facts";
 import { invariantHolds, invariantsOn, keyIn } from "../execute/gate";
 import type { Claim, Goal, Origin } from "../execute/journal";

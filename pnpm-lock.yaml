@@ -94,6 +94,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      sucrase:
+        specifier: ^3.35.1
+        version: 3.35.1
       vscode-languageserver:
         specifier: ^11.0.2
         version: 11.0.2

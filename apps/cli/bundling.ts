@@ -1,6 +1,7 @@
 /** The build steps that make `soma` start quickly. src/launch.ts is their other half. */
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { transform } from "sucrase";
 import { build, type Options } from "tsup";
 import { writeNotices } from "../../tools/packaging/notices";
 
@@ -12,12 +13,12 @@ export const chunksAsScripts: Plugin = {
   setup({ onEnd, esbuild }): void {
     onEnd(async ({ outputFiles = [] }) => {
       for (const file of outputFiles) {
-        const { code } = await esbuild.transform(file.text, {
-          format: "cjs",
+        // esbuild's own conversion would put two getters in the way of every call between chunks.
+        const script = transform(file.text, { transforms: ["imports"], disableESTransforms: true }).code;
+        const { code } = await esbuild.transform(script, {
           target: "node20",
           minifyWhitespace: true,
           lineLimit: 200,
-          supported: { "dynamic-import": false },
           define: { "import.meta": "importMeta" },
         });
         file.contents = Buffer.from(code.replace(/^(#!.*\n)?/, `$1"use strict"; ${IMPORT_META}\n`));
@@ -47,14 +48,17 @@ export const thirdPartyNotices: Plugin = {
   },
 };
 
-const REHEARSAL = 'const { chunks } = require("./dist/soma.js"); process.on("exit", () => chunks.saveBytecode());';
+const REHEARSAL = 'const { chunks } = require("../dist/soma.js"); process.on("exit", () => chunks.saveBytecode());';
 
 /** Only a function that has run is saved, so the programs should use much of the language. Not the one we time. */
 const REHEARSED = [
-  ["verify", "--no-solver", "../../examples/bank"],
-  ["verify", "--no-solver", "../../examples/orders"],
-  ["check", "starter"],
-  ["test", "starter"],
+  [
+    "verify",
+    "--no-solver",
+    ...["bank", "interlock", "links", "orders", "support"].map((n) => `../../../examples/${n}`),
+  ],
+  ["check"],
+  ["test"],
   ["concerns", "templates"],
 ];
 
@@ -63,5 +67,6 @@ export async function addLauncher(): Promise<void> {
   const entry = { soma: "src/launch.ts" };
   await build({ config: false, entry, format: "cjs", target: "node20", outExtension: () => ({ js: ".js" }) });
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  for (const command of REHEARSED) execFileSync(process.execPath, ["-", ...command], { input: REHEARSAL, env: {} });
+  for (const command of REHEARSED)
+    execFileSync(process.execPath, ["-", ...command], { cwd: "starter", input: REHEARSAL, env: {} });
 }

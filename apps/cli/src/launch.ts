@@ -9,7 +9,7 @@ import { Script } from "node:vm";
 
 interface Chunk {
   readonly script: Script;
-  readonly module: { exports: unknown };
+  readonly exports: object;
 }
 
 class Chunks {
@@ -18,7 +18,7 @@ class Chunks {
   /** Node's own modules and native addons are left to `require`. */
   readonly load = (specifier: string): unknown => {
     if (!specifier.startsWith("./")) return require(specifier);
-    return (this.#loaded.get(specifier) ?? this.#run(specifier)).module.exports;
+    return (this.#loaded.get(specifier) ?? this.#run(specifier)).exports;
   };
 
   /** Saves all that has been compiled so far, and the bytecode that was loaded. */
@@ -28,12 +28,12 @@ class Chunks {
 
   #run(name: string): Chunk {
     const filename = join(__dirname, name);
-    const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+    const source = `(function (exports, require, __filename, __dirname) {${readFileSync(filename)}\n})`;
     const bytecode = bytecodePathOf(name);
     const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-    const chunk = { script: new Script(source, { filename, cachedData }), module: { exports: {} } };
+    const chunk = { script: new Script(source, { filename, cachedData }), exports: {} };
     this.#loaded.set(name, chunk);
-    chunk.script.runInThisContext()(chunk.module, this.load, filename, __dirname);
+    chunk.script.runInThisContext()(chunk.exports, this.load, filename, __dirname);
     return chunk;
   }
 }

@@ -5,9 +5,8 @@ const actions = (): Promise<typeof import("./actions")> => import("./actions");
 
 const EXIT_CODES = "\nExit codes: 0 passed, 1 found something, 2 refused, 3 not evaluated.";
 
-export function addConcernsCommands(soma: Command): void {
-  const concerns = soma
-    .command("concerns")
+export function declareConcerns(concerns: Command): void {
+  concerns
     .description("guard any git repository with rules that a change cannot switch off")
     .addHelpText("after", `${EXIT_CODES}\n\nExample:\n  soma concerns init test-deleted --template test-deleted`);
   addAuthoring(concerns);

@@ -2,9 +2,8 @@
 import type { Command } from "commander";
 import type { Action, DataRequest } from "./actions";
 
-export function addDataCommands(soma: Command): void {
-  const data = soma
-    .command("data")
+export function declareData(data: Command): void {
+  data
     .description("audit, migrate, delete and back up stored data, also beside a live server")
     .addHelpText("after", "\nExample:\n  soma data audit next.cell");
   declare(data, "audit", [], "check stored data against a program; exit 1 unless it is clean", "next.cell");

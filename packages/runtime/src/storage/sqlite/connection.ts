@@ -112,7 +112,7 @@ async function open(
   const Sqlite = await loadDriver();
   let database: Database | undefined;
   try {
-    if (!readonly && !existsSync(path)) makeDataFolder(dirname(path));
+    if (!readonly) makeDataFolder(dirname(path));
     const opened = new Sqlite(path, { readonly, timeout: 0 });
     database = opened;
     await whenUnlocked(() => prepare(opened), patience);
@@ -126,7 +126,8 @@ async function open(
 /** The folder ignores itself, so that `git add --all` commits nobody's data. */
 function makeDataFolder(folder: string): void {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, ".gitignore"), "*\n");
+  const ignoreFile = join(folder, ".gitignore");
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
 }
 
 function configure(database: Database): void {

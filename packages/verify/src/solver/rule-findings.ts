@@ -37,13 +37,10 @@ export async function ruleFinding(claim: Claim, { induction, oracle, searcher }:
   if (searched?.found) return failedRule(rule, searched.found, induction.setting);
   const [failure] = failures;
   if (!failure) return unprovenRule(rule, "its proof assumed a rule that is not proven");
-  const { reason, wantsRule } = await diagnose(failure, oracle);
+  const { reason, advice } = await diagnose(failure, oracle);
   const depth = searched?.depth ?? 0;
   const outcome = depth > 0 ? `. No run of up to ${depth} ${depth === 1 ? "call" : "calls"} was found to break it` : "";
-  return unprovenRule(
-    rule,
-    `${reason}${outcome}${wantsRule ? ". If no run gets to that state, add a rule that excludes it" : ""}`,
-  );
+  return unprovenRule(rule, `${reason}${outcome}${advice ? `. ${advice}` : ""}`);
 }
 
 function provenRule(rule: Rule, assumes: readonly string[]): Finding {

@@ -6,8 +6,7 @@ export const [A, B] = ["a: Map<String, Int>", "b: Map<String, Int>"];
 export const rule = (text: string) => `prove { r: ${text} }`;
 export const NATURAL = rule("forall k: (a.get(k) ?? 0) >= 0");
 export const CONSERVED = rule("sum(a.values) == old(sum(a.values)) except [mint]");
-const MINT =
-  "on mint(k: String, n: Int) { _add(k, n) }\non _add(k: String, n: Int) { a.set(k, (a.get(k) ?? 0) + n) }";
+const MINT = "on mint(k: String, n: Int) { _add(k, n) }\non _add(k: String, n: Int) { a.set(k, (a.get(k) ?? 0) + n) }";
 
 /** One handler, under a rule that it breaks by storing a negative number. */
 export const storing = (parameters: string, body: string) => app([A, B], NATURAL, `on f(${parameters}) {\n${body}\n}`);

@@ -164,3 +164,10 @@ test("next_id is not a fresh key", async () => {
 
 test("a function is read before the argument that assigns its variable", () =>
   expectFailed(app([A], NATURAL, 'on f() { let g = x => a.set("k", -1)\n g(if true { g = 0  1 } else { 1 }) }')));
+
+test("a proof that fails on an id in use says so, since no rule can exclude that", async () => {
+  const once = rule("forall k: !old(a.has(k)) || a.get(k) == old(a.get(k))");
+  await expectUnproven(app([A], once, "on f(n: Int) { a.set(next_id(), n) }"), /write `require !slot.has\(id\)`/);
+  const grows = app([A], once, 'on f(n: Int) { require a.len > 9 else early\n a.set("k", next_id()) }');
+  await expectUnproven(grows, /add a rule that excludes it$/);
+});

@@ -45,6 +45,7 @@ function nextId({ body: { cell } }: CallSite, run: Run): Term {
   if (!run.script) {
     const id = variable("Int");
     id.facts = [less(0n, id)];
+    run.journal.ids.push(id);
     return id;
   }
   const id = plus(run.state.counters.get(cell) ?? 0n, 1n);

@@ -71,6 +71,8 @@ export class Journal {
   readonly gaps: Gap[] = [];
   /** Code that may have run without being followed, so that nothing in it is proven. */
   readonly unfollowed = new Set<Body>();
+  /** The results of `next_id()`, of which an induction knows only that they are positive. */
+  readonly ids: Term[] = [];
   readonly sightings: Sighting[] = [];
   /** What makes a run that the solver finds more likely to be a real one. */
   readonly preferences: Liking[] = [];

@@ -15,8 +15,8 @@ import { keysIn, placesIn } from "./premises";
 export interface Diagnosis {
   /** Completes the words "it is not proven:". */
   readonly reason: string;
-  /** Whether one more rule might complete the proof. */
-  readonly wantsRule: boolean;
+  /** What might complete the proof. */
+  readonly advice?: string;
 }
 
 /** One thing to say about the state, if `shown` holds. */
@@ -28,11 +28,14 @@ interface Observation {
 
 const MAX_OBSERVATIONS = 8;
 
+const ADD_A_RULE = "If no run gets to that state, add a rule that excludes it";
+const REQUIRE_A_NEW_ID = "If it takes `next_id()` to give a key that is in use, write `require !slot.has(id)` instead";
+
 export async function diagnose(attempt: Attempt, oracle: Oracle): Promise<Diagnosis> {
   const { trace, goal, denial, breach, premises, answer } = attempt;
   const { journal } = trace.run;
   const name = `\`${trace.entry.body.cell.name}.${trace.entry.name}\``;
-  if (answer.kind === "undecided") return { reason: `in ${name}, ${answer.reason}`, wantsRule: false };
+  if (answer.kind === "undecided") return { reason: `in ${name}, ${answer.reason}` };
   const cone = coneOf([denial]);
   const gaps = [...gapsIn(coneOf([breach]), journal.gaps), ...gapsIn(cone, journal.gaps)];
   const observations = observe(attempt, cone);
@@ -51,18 +54,25 @@ export async function diagnose(attempt: Attempt, oracle: Oracle): Promise<Diagno
   });
   const model = detailed.kind === "possible" ? detailed.model : undefined;
   const gap = gaps.find(({ when }) => model?.get(when) !== false);
-  if (gap) return { reason: `in ${name} it depends on ${gapText(gap)}`, wantsRule: false };
-  if (!model) return { reason: `${name} may break it`, wantsRule: true };
+  if (gap) return { reason: `in ${name} it depends on ${gapText(gap)}` };
+  if (!model) return { reason: `${name} may break it`, advice: ADD_A_RULE };
   const decoder = new Decoder(model, journal.sightings, trace.run);
   const call = callText(trace.entry, decoder.arguments(trace.entry.handler, trace.args));
-  const facts = observations
-    .filter(({ shown }) => model.get(shown) === true)
-    .map(({ terms, say }) => say(terms.map((term) => literalOf(decoder.value(term)))));
+  const seen = observations.filter(({ shown }) => model.get(shown) === true);
+  const facts = seen.map(({ terms, say }) => say(terms.map((term) => literalOf(decoder.value(term)))));
   const state = [...new Set(facts)].slice(0, MAX_OBSERVATIONS).join(", ");
   const boundary = "boundary" in goal && goal.boundary && `in the step that ends at ${placeText(goal.boundary)}`;
   const asides = [trace.entry.occasion, boundary].filter(Boolean).join(", ");
   const from = state === "" ? "" : ` from a state in which ${state}`;
-  return { reason: `\`${call}\`${asides && `, ${asides},`} would break it${from}`, wantsRule: true };
+  const advice = seen.some((each) => isAboutAnId(each, journal.ids))
+    ? `${ADD_A_RULE}. ${REQUIRE_A_NEW_ID}`
+    : ADD_A_RULE;
+  return { reason: `\`${call}\`${asides && `, ${asides},`} would break it${from}`, advice };
+}
+
+function isAboutAnId({ terms }: Observation, ids: readonly Term[]): boolean {
+  const cone = coneOf(terms);
+  return ids.some((id) => isNode(id) && cone.has(id));
 }
 
 export function gapText({ what, span }: Pick<Gap, "what" | "span">): string {

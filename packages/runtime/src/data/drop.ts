@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Program } from "@soma/lang";
 import { raise } from "../errors";
+import { HOME_PREFIX } from "../replication/home";
 import { assertValid } from "../runtime";
 import type { StoredCollection } from "../storage/sqlite/collections";
 import { type Connection, loadDriver } from "../storage/sqlite/connection";
@@ -20,7 +21,8 @@ const REPLICA_ROLES: ReadonlySet<Address["role"]> = new Set(["versions", "outbox
 /** `name` is `Cell.slot`, `Cell.machine` or `Cell`. Gives how many entries and instances were deleted. */
 export async function dropData(program: Program, directory: string, name: string): Promise<number> {
   assertValid(program);
-  if (!existsSync(databaseFile(directory))) nothingStored(name);
+  // No program declares a node's home, yet it is in use: it holds the node's id and its undelivered events.
+  if (name.startsWith(HOME_PREFIX) || !existsSync(databaseFile(directory))) nothingStored(name);
   const [, cell = "", part] = /^([^.]*)(?:\.(.*))?$/s.exec(name) ?? [];
   const driver = await loadDriver();
   return maintain(directory, (connection) => {

@@ -19,6 +19,9 @@ const SURELY_SENDABLE_BYTES = 1024;
 /** The key under which a cell names the home of its program. */
 const HOME = "home";
 
+/** How the name of a home begins, and that of no cell can. */
+export const HOME_PREFIX = "node-";
+
 /**
  * Its collections lie under a name of their own, which each of the program's cells remembers. So they are found again
  * as long as one cell keeps its name, and another program in the folder has its own.
@@ -37,7 +40,7 @@ export class Home {
       transaction.essential(() => transaction.durable.map({ cell, role: "node", name: "" }));
     this.#pointers = ownCellsOf(program).map(({ name }) => notesOf(name));
     const [known] = transaction.essential(() => this.#pointers.flatMap((notes) => notes.get(HOME) ?? []));
-    this.#name = known ?? `node-${randomId()}`;
+    this.#name = known ?? HOME_PREFIX + randomId();
     this.#notes = notesOf(this.#name);
     this.#pointHere();
   }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
 import { sqlite } from "../../src";
 import { auditData, dropData } from "../../src/data";
 import { markDataInUse } from "../../src/hosting";
@@ -60,4 +61,21 @@ test("dropping from a project without data creates none", async () => {
   const folder = scratchFolder();
   expect(await outcomeOf(dropData(programOf(NEW), folder, "Old"))).toMatch(/^raises not_found/);
   expect(existsSync(join(folder, ".soma_data"))).toBe(false);
+});
+
+test("a node's own records lie under a name that is no cell's, and cannot be dropped by it", async () => {
+  const folder = scratchFolder();
+  const source = `cell Shop {
+    memory { stock: Map<String, Int> [persistent] }
+    scale { replicas: 2  shard: stock  consistency: eventual }
+    on fill() { stock.a = 1 }
+  }`;
+  await callOn(folder, source, "fill");
+  const database = new Sqlite(join(folder, ".soma_data", "soma.db"), { readonly: true });
+  onTestFinished(() => void database.close());
+  const home = database.prepare<[], { cell: string }>("SELECT cell, size FROM collections WHERE cell != 'Shop'");
+  const before = home.all();
+  expect(before).toMatchObject([{ size: 1 }]);
+  expect(await outcomeOf(dropData(programOf(source), folder, `${before[0]?.cell}`))).toMatch(/^raises not_found/);
+  expect(home.all()).toEqual(before);
 });

@@ -47,6 +47,11 @@ describe("a write is proven by", () => {
     ["a match", "match n { 0..100 -> scores.set(k, n) _ -> 0 }"],
     ["the range of a loop", "for i in range(0, 101) { scores.set(k, i) }"],
     ["what a loop keeps true", "let total = 0\nfor v in counts.values { total += v }\ncounts.set(k, total)"],
+    [
+      "a countdown that stops at the floor",
+      "let left = counts.get(k) ?? 0\nfor i in range(0, n) { require left > 0 else out\nleft -= 1 }\ncounts.set(k, left)",
+    ],
+    ["a count that stops at the ceiling", "let at = clamp(n, 0, 100)\nwhile at < 100 { at += 1 }\nscores.set(k, at)"],
     ["what a lambda captured", "require n > 0 else low\nlet _ = [k, j] |> map(key => counts.set(key, n))"],
     ["a require in the same try", "let _ = try { require n > 0 else low\ncounts.set(k, n) }"],
     ["a size check on a List", "require len(rows) < 3 else full\nrows.push(n)"],

@@ -132,9 +132,13 @@ class Head {
   }
 }
 
-/** A guess at what a counter becomes, which spares most loops a second pass. A head that is too wide is still sound. */
+/**
+ * A counter that starts at one number leaves it in the first round, and widening it at once spares a second pass.
+ * One that starts in a range is left alone, since a test in the loop may keep it there.
+ */
 function afterSteps(start: Estimate, step: bigint | undefined): Estimate {
-  return step && start.ints ? widen(start, estimate({ ints: sum(start.ints, point(step)) })) : start;
+  const { ints } = start;
+  return step && ints && ints.low === ints.high ? widen(start, estimate({ ints: sum(ints, point(step)) })) : start;
 }
 
 function footprintOf(loop: Loop, { world, stores }: Run): Footprint {
